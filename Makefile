@@ -1,0 +1,28 @@
+PYTHON ?= python3
+GAME ?= chess
+BIN := .venv/bin
+
+.PHONY: play test build clean
+
+play: build
+	@$(BIN)/plyground play $(GAME)
+
+test: build
+	$(BIN)/python -m pytest
+
+build: .venv/built
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet "setuptools>=77" "Cython>=3.3"
+	@echo "Compiling the engine. This takes a few minutes, once."
+	$(BIN)/pip install --quiet --no-build-isolation --editable ".[test]"
+	touch $@ .venv/built
+
+.venv/built: .venv/installed setup.py $(shell find ext -name '*.pyx' -o -name '*.px[di]')
+	$(BIN)/python setup.py --quiet build_ext --inplace
+	touch $@
+
+clean:
+	rm -rf .venv build *.egg-info
+	find ext -name '*.so' -delete

@@ -1,0 +1,1 @@
+"""Agents, the referee, tournaments, and the ways people meet them."""

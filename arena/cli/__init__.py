@@ -1,0 +1,36 @@
+"""The `plyground` command. It mounts the `app` of each module here and in `engine.cli`.
+
+Every one of those modules is imported at start, so they import their libraries inside the command.
+"""
+
+import importlib
+import pkgutil
+import sys
+
+import typer
+
+BAD_INPUT = 2
+
+
+def build() -> typer.Typer:
+    root = typer.Typer(
+        help="Play, analyse and solve games, and run tournaments.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for package in ("arena.cli", "engine.cli"):
+        for found in pkgutil.iter_modules(importlib.import_module(package).__path__):
+            module = importlib.import_module(f"{package}.{found.name}")
+            if hasattr(module, "app"):
+                root.add_typer(module.app)
+    return root
+
+
+def main() -> None:
+    try:
+        build()(prog_name="plyground")
+    except (ValueError, OSError, MemoryError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)

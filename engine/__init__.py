@@ -1,0 +1,1 @@
+"""The typed API: games, searches of them, paths and constraints."""

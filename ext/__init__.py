@@ -1,0 +1,1 @@
+"""Everything that runs once per node, in Cython. Private: use the `engine` package."""

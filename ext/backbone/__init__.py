@@ -1,0 +1,1 @@
+"""What every search shares: budget, hash table, deepening driver and statistics."""

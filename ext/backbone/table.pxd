@@ -1,0 +1,75 @@
+cimport cython
+from libc.stdint cimport uint64_t
+
+from ext.backbone.bits cimport multiply_high, prefetch
+
+
+# A slot's data, from the lowest bit: age (4 bits), worth (8), the walker's payload (52).
+cdef enum:
+    AGE_MASK = 15
+    WORTH_SHIFT = 4
+    PAYLOAD_SHIFT = 12
+    BUCKET_SLOTS = 4  # one cache line
+    AGE_PENALTY = 4  # the worth that an entry loses with each search that it outlives
+
+
+cdef struct Slot:
+    # `check` is the whole key XOR `data`. Threads share slots without locks, and one that two
+    # threads wrote at once then matches no key.
+    uint64_t check
+    uint64_t data  # 0 while empty
+
+
+cdef inline int worth_of(uint64_t data) noexcept nogil:
+    return (data >> WORTH_SHIFT) & 255
+
+
+cdef inline uint64_t payload_of(uint64_t data) noexcept nogil:
+    return data >> PAYLOAD_SHIFT
+
+
+@cython.final
+cdef class Table:
+    cdef object memory
+    cdef Slot* slots
+    cdef uint64_t buckets
+    cdef uint64_t age  # 1 to 15, so that stored data is never 0
+
+    cdef int allocate(self, uint64_t buckets) except -1
+    cpdef clear(self)
+    cdef void grow_older(self) noexcept nogil
+
+    cdef inline Slot* bucket(self, uint64_t key) noexcept nogil:
+        """The top bits of a key pick its bucket, so they must be well mixed."""
+        return self.slots + BUCKET_SLOTS * multiply_high(key, self.buckets)
+
+    cdef inline void fetch_ahead(self, uint64_t key) noexcept nogil:
+        prefetch(self.bucket(key))
+
+    cdef inline uint64_t find(self, uint64_t key) noexcept nogil:
+        """The data stored for `key`, or 0."""
+        cdef volatile Slot* slot = self.bucket(key)
+        cdef uint64_t data
+        cdef int i
+        for i in range(BUCKET_SLOTS):
+            data = slot[i].data
+            if slot[i].check ^ data == key:
+                return data
+        return 0
+
+    cdef inline void store(self, uint64_t key, int worth, uint64_t payload) noexcept nogil:
+        """Replace the entry for `key`, or else the one in its bucket that is worth least."""
+        cdef Slot* slot = self.bucket(key)
+        cdef uint64_t data
+        cdef int i, value, least = 256, chosen = 0
+        for i in range(BUCKET_SLOTS):
+            data = slot[i].data
+            if data == 0 or slot[i].check ^ data == key:
+                chosen = i
+                break
+            value = worth_of(data) - AGE_PENALTY * <int> ((self.age - data) & AGE_MASK)
+            if value < least:
+                least, chosen = value, i
+        data = payload << PAYLOAD_SHIFT | <uint64_t> worth << WORTH_SHIFT | self.age
+        slot[chosen].check = key ^ data
+        slot[chosen].data = data

@@ -1,0 +1,72 @@
+# The interface between games and searches. A compiled game subclasses Game.
+
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
+
+ctypedef uint16_t Move  # a game numbers its moves as it likes, below PASS
+
+cdef enum:
+    PASS = 0xFFFE  # given to `make` only where `can_pass` allowed it
+    NO_MOVE = 0xFFFF
+    MAX_MOVES = 4096  # in one position
+    MAX_KINDS = 1024
+    MAX_PLY = 250  # how far a search looks
+
+    # Scores are for the player to move. A win in n plies scores WIN - n.
+    WIN = 32000
+    DECIDED = 30000  # from here up a score is a win; every estimate is below it
+    FAILED = 32767  # never a score: it tells Cython that an exception was raised
+
+
+cdef enum Status:  # for the player to move
+    ONGOING
+    WON
+    LOST
+    DRAWN
+    DRAWN_BY_RULE  # a referee ends the game here, but moves remain and analysis may play them
+
+
+cdef struct Candidate:
+    int32_t rank  # higher is tried sooner; the search adds its history, which is within ±16384
+    Move move
+    uint16_t kind  # below `move_kinds`; moves of a kind share their history (chess: piece, square)
+    uint8_t victim  # 0 for a quiet move; 1 to 7 for what a forcing move gains
+
+
+cdef class Game:
+    cdef readonly int player  # 0 or 1. `make` sets it, and may leave it for an extra turn
+    cdef readonly int max_moves  # the most that any position has, at most MAX_MOVES
+    cdef readonly int move_kinds  # at most MAX_KINDS
+    cdef readonly bint has_key
+    cdef readonly bint needs_gil  # the methods below call Python
+    cdef list played  # the codes of the moves given to `play`; `make` does not touch it
+
+    # The rules. Every game supplies the first four.
+    cdef int generate(self, Move* moves) except -1 nogil  # all legal moves; none once it is over
+    cdef int make(self, Move move) except -1 nogil
+    cdef int unmake(self, Move move) except -1 nogil
+    cdef int status(self, int searched) except -1 nogil  # `searched` plies are hypothetical
+    cdef int status_without_moves(self) except -1 nogil  # for an ending that `status` leaves out
+    cdef uint64_t hash(self) except? 1 nogil  # well mixed, and covers the player to move
+    cdef int estimate(self) except FAILED nogil  # about 100 for a small, clear advantage
+    cdef bint is_legal(self, Move move) except -1 nogil  # must be safe for any code at all
+    cdef int reserve(self, int plies) except -1  # make room to play this many more
+
+    # Optional knowledge. Between them the two generators list each legal move once, except that
+    # they may leave out a move that is sure to be no better than one that they list.
+    cdef int generate_forcing(self, Move* moves) except -1 nogil
+    cdef int generate_quiet(self, Move* moves) except -1 nogil
+    cdef int classify(self, Candidate* candidates, int count) except -1 nogil
+    cdef bint is_threatened(self) noexcept nogil  # in check: the estimate cannot be trusted
+    cdef bint gains_at_least(self, Move move, int gain) noexcept nogil  # after the exchanges
+    cdef bint can_pass(self) noexcept nogil  # passing is unlikely to be the best move
+    cdef void narrow(self, int* lowest, int* highest) noexcept nogil  # sure bounds on the score
+    cdef uint64_t hash_after(self, Move move) noexcept nogil  # a guess, to fetch memory early
+    cdef int structures(self, uint64_t* keys) noexcept nogil  # up to 4 keys of lasting features
+    cdef int fade(self, int estimate) noexcept nogil  # adjust for what the key leaves out
+
+    # Moves as users see them.
+    cpdef int encode(self, object move) except -2  # from a move or its plain text; else -1
+    cpdef object decode(self, int code)
+    cdef int legal_code(self, object move) except -1
+    cdef int play_code(self, Move move) except -1
+    cpdef Game copy(self)

@@ -1,0 +1,1 @@
+"""The walkers: each names no game and no problem."""

@@ -1,0 +1,40 @@
+"""What a search of a game returns."""
+
+from typing import Any, NamedTuple
+
+from ext.backbone.statistics import Statistics
+
+
+class Line(NamedTuple):
+    """One move of the position, with its score and the play that is expected to follow."""
+
+    score: int
+    """For the player to move; a pawn in chess is about 100."""
+    mate: int | None
+    """The winner's moves to a forced win, negative when losing; 0 if the game is already lost."""
+    pv: list[Any]
+
+
+class Result(NamedTuple):
+    lines: list[Line]
+    """The best first. There is always one, whose `pv` is empty only if the game is over."""
+    statistics: Statistics
+    reach: int = 0
+    """The most plies that any line was followed."""
+
+    @property
+    def move(self) -> Any:
+        """The best move, or None if the game is over."""
+        return self.pv[0] if self.pv else None
+
+    @property
+    def score(self) -> int:
+        return self.lines[0].score
+
+    @property
+    def mate(self) -> int | None:
+        return self.lines[0].mate
+
+    @property
+    def pv(self) -> list[Any]:
+        return self.lines[0].pv

@@ -1,0 +1,49 @@
+"""Compiles every .pyx file under ext/. Set PLYGROUND_DEBUG=1 to restore bounds checks."""
+
+import os
+import platform
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+DEBUG = os.environ.get("PLYGROUND_DEBUG") == "1"
+X86 = platform.machine().lower() in ("x86_64", "amd64")
+
+
+def compiler_flags() -> list[str]:
+    if sys.platform == "win32":
+        return ["/O2"]
+    flags = ["-O1", "-g"] if DEBUG else ["-O3", "-g0", "-fno-wrapv"]
+    # POPCNT is in every x86 processor since 2008, and NumPy requires it too.
+    return [*flags, "-mpopcnt"] if X86 else flags
+
+
+def extensions() -> list[Extension]:
+    return [
+        Extension(
+            ".".join(source.with_suffix("").parts),
+            [source.as_posix()],
+            extra_compile_args=compiler_flags(),
+        )
+        for source in sorted(Path("ext").rglob("*.pyx"))
+    ]
+
+
+setup(
+    ext_modules=cythonize(
+        extensions(),
+        build_dir="build/debug" if DEBUG else "build/cython",
+        cache=os.environ.get("CYTHON_CACHE_DIR", False),
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": DEBUG,
+            "initializedcheck": DEBUG,
+            "wraparound": False,
+            "cdivision": True,
+            "auto_pickle": False,
+        },
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

@@ -1,0 +1,66 @@
+"""What every player is to the referee: a person, a search, a program or a remote bot."""
+
+from typing import Any, NamedTuple, Self
+
+from arena.clock import Clock
+from arena.record import GameRecord, Termination
+from ext.games.base import Game
+
+
+class Choice(NamedTuple):
+    """A move, with what its player thinks of it."""
+
+    move: Any
+    score: int | None = None
+    """For the player who moves; a pawn in chess is about 100."""
+    mate: int | None = None
+    """Moves to a forced win, negative when losing."""
+    depth: int | None = None
+    seconds: float | None = None
+    """The time taken, where a pipe or socket measured it more exactly than the referee can."""
+
+
+class Forfeit(Exception):
+    """An agent raises this to lose the game."""
+
+    def __init__(self, termination: Termination, detail: str = "") -> None:
+        super().__init__(termination, detail)
+        self.termination = termination
+        self.detail = detail
+
+
+class Resign(Forfeit):
+    def __init__(self) -> None:
+        super().__init__("resignation")
+
+
+class Agent:
+    """A player. Only `choose` has to be written. One object plays one side of one game at a time."""
+
+    name = "agent"
+
+    def choose(self, game: Game, clock: Clock, seed: int) -> Any:
+        """Return a move, its text or a `Choice`, within `clock.allowed` seconds.
+
+        `game` is the referee's own, so leave it as it was. `seed` differs from move to move, and
+        is the same whenever the same event is played again.
+        """
+        raise NotImplementedError(f"{type(self).__name__} must have a choose method")
+
+    def start(self, game: Game, record: GameRecord, player: int) -> None:
+        """Get ready to play this side, off the clock. `record.moves` grows as the game goes on."""
+
+    def finish(self, record: GameRecord) -> None:
+        """Learn how the game ended."""
+
+    def interrupt(self) -> None:
+        """Make a `choose` that is running return soon. This is called from another thread."""
+
+    def close(self) -> None:
+        """Let go of processes and memory."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

@@ -1,0 +1,87 @@
+"""The record of one game: its moves, what each took, and how it ended."""
+
+import math
+import struct
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from ext.games.base import Game
+
+Termination = Literal[
+    "unfinished", "normal", "resignation", "adjudication", "time", "illegal", "crash", "absent"
+]
+FAULTS: tuple[Termination, ...] = ("time", "illegal", "crash", "absent")
+
+# Notes are kept packed, as the store holds them: seconds, clock, score, mate and depth.
+NOTE = struct.Struct("<ffhhh")
+UNKNOWN = -(2**15)
+
+
+class Note(NamedTuple):
+    """What one move took, and what its player thought. None is for what was not reported."""
+
+    seconds: float
+    clock: float | None
+    """What was left after the move."""
+    score: int | None
+    """For the player who moved."""
+    mate: int | None
+    depth: int | None
+
+
+@dataclass(slots=True)
+class GameRecord:
+    game: str
+    """The game's name with its parameters, as `new_game` takes it."""
+    start: str
+    """The position before `moves`."""
+    players: tuple[str, str]
+    """By side: in chess, White and then Black."""
+    moves: list[str] = field(default_factory=list)
+    opening_plies: int = 0
+    """How many of `moves` were given, and not chosen by the players."""
+    seed: int = 0
+    started: float = 0.0
+    """Seconds since 1970."""
+    winner: int | None = None
+    termination: Termination = "unfinished"
+    reason: str = ""
+    """The ending in a few words, such as "checkmate"."""
+    detail: str = ""
+    """The evidence of a fault: the illegal move, or the end of the agent's standard error."""
+    packed_notes: bytearray = field(default_factory=bytearray, repr=False)
+
+    @property
+    def finished(self) -> bool:
+        return self.termination != "unfinished"
+
+    @property
+    def result(self) -> str:
+        """As PGN writes it."""
+        return {0: "1-0", 1: "0-1", None: "1/2-1/2"}[self.winner] if self.finished else "*"
+
+    @property
+    def notes(self) -> list[Note]:
+        """One for each move after the opening."""
+        return [unpack_note(*fields) for fields in NOTE.iter_unpack(self.packed_notes)]
+
+    def replay(self, plies: int | None = None) -> Game:
+        """The game after this many of its moves; by default, after all of them."""
+        from engine.games import new_game
+
+        return new_game(self.game, self.start or None, self.moves[:plies])
+
+    def to_json(self) -> dict[str, Any]:
+        names = "game start players moves opening_plies seed started winner result termination"
+        fields = {name: getattr(self, name) for name in [*names.split(), "reason", "detail"]}
+        return fields | {"notes": [note._asdict() for note in self.notes]}
+
+
+def unpack_note(seconds: float, clock: float, score: int, mate: int, depth: int) -> Note:
+    return Note(
+        round(seconds, 6),
+        None if math.isnan(clock) else round(clock, 3),
+        None if score == UNKNOWN else score,
+        None if mate == UNKNOWN else mate,
+        None if depth == UNKNOWN else depth,
+    )

@@ -38,6 +38,7 @@ cdef class Table:
     cdef int allocate(self, uint64_t buckets) except -1
     cpdef clear(self)
     cdef void grow_older(self) noexcept nogil
+    cdef int enlarge(self, uint64_t buckets) except -1
 
     cdef inline Slot* bucket(self, uint64_t key) noexcept nogil:
         """The top bits of a key pick its bucket, so they must be well mixed."""
@@ -73,3 +74,19 @@ cdef class Table:
         data = payload << PAYLOAD_SHIFT | <uint64_t> worth << WORTH_SHIFT | self.age
         slot[chosen].check = key ^ data
         slot[chosen].data = data
+
+    # A walker that must forget nothing uses these two in place of `find` and `store`. It keeps
+    # the table to itself, and calls `enlarge` before the table fills.
+
+    cdef inline Slot* exact_slot(self, uint64_t key) noexcept nogil:
+        """The slot that holds `key`, or else the empty one where it belongs."""
+        cdef Slot* slot = self.bucket(key)
+        while slot.data and slot.check ^ slot.data != key:
+            slot += 1  # a full bucket spills into the next
+            if slot == self.slots + BUCKET_SLOTS * self.buckets:
+                slot = self.slots
+        return slot
+
+    cdef inline void fill(self, Slot* slot, uint64_t key, uint64_t payload) noexcept nogil:
+        slot.data = payload << PAYLOAD_SHIFT | self.age
+        slot.check = key ^ slot.data

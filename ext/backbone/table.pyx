@@ -47,6 +47,18 @@ cdef class Table:
         """Begin a new search, after which the entries of earlier ones give way sooner."""
         self.age = self.age % AGE_MASK + 1
 
+    cdef int enlarge(self, uint64_t buckets) except -1:
+        """Move the entries that `fill` made into more buckets."""
+        cdef Slot* old = self.slots
+        cdef uint64_t i, count = self.buckets * BUCKET_SLOTS
+        old_memory = self.memory
+        self.allocate(buckets)
+        for i in range(count):
+            if old[i].data:
+                self.exact_slot(old[i].check ^ old[i].data)[0] = old[i]
+        old_memory.close()
+        return 0
+
     @property
     def megabytes(self):
         return self.buckets * BUCKET_BYTES / 2.0**20

@@ -1,0 +1,63 @@
+"""What the games of stones on a grid share."""
+
+from typing import Any
+
+from ext.games.base import Game
+from ext.games.outcome import PositionError
+
+
+class GridGame(Game):
+    """A game that a terminal or a web page can draw without knowing its rules."""
+
+    symbols = ("X", "O")
+    width: int
+    height: int
+    run: int
+    """How many stones in a line win."""
+
+    def grid(self) -> list[list[int | None]]:
+        """The rows from the top, each cell holding its stone's player or None."""
+        rows = reversed(range(self.height))
+        return [[self.owner(column, row) for column in range(self.width)] for row in rows]
+
+    def owner(self, column: int, row: int) -> int | None:
+        """Whose stone is in a cell, counted from 0 at the bottom left."""
+        raise NotImplementedError
+
+    def move_at(self, row: int, column: int) -> Any:
+        """The move that a click on `grid()[row][column]` means."""
+        raise NotImplementedError
+
+    @property
+    def last_cell(self) -> tuple[int, int] | None:
+        """The row and column in `grid()` of the latest stone."""
+        raise NotImplementedError
+
+    @property
+    def row_labels(self) -> list[str]:
+        """From the top. They are empty where moves do not name a row."""
+        return [""] * self.height
+
+    @property
+    def column_labels(self) -> list[str]:
+        raise NotImplementedError
+
+    def ending(self, winner: int | None) -> str:
+        return "the board is full" if winner is None else f"{self.run} in a row"
+
+    def __str__(self) -> str:
+        cell_width = max(map(len, self.column_labels))
+        margin = max(map(len, self.row_labels))
+        rows = [["." if who is None else self.symbols[who] for who in row] for row in self.grid()]
+        lines = []
+        for label, cells in zip([*self.row_labels, ""], [*rows, self.column_labels], strict=True):
+            text = " ".join(cell.rjust(cell_width) for cell in cells)
+            lines.append(f"{label:>{margin}} {text}" if margin else text)
+        return "\n".join(lines)
+
+
+def check_whole(name: str, value: Any, low: int, high: int) -> None:
+    if type(value) is not int or not low <= value <= high:
+        raise PositionError(
+            f"{name} must be a whole number from {low} to {high}, not {value!r:.40}"
+        )

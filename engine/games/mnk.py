@@ -1,0 +1,59 @@
+"""Tic-tac-toe, gomoku and the other m,n,k games."""
+
+import re
+from typing import Any
+
+from engine.games.grid import GridGame, check_whole
+from ext.games.mnk import LETTERS, LONGEST_SIDE, Board
+from ext.games.outcome import IllegalMoveError
+
+NAMES = {(3, 3, 3): "tic-tac-toe", (15, 15, 5): "gomoku"}
+
+
+class MNK(Board, GridGame):
+    """On `m` columns and `n` rows, `k` or more in a line win. Moves are cells, such as "b2"."""
+
+    player_names = ("X", "O")
+
+    def __init__(self, m: int = 3, n: int = 3, k: int = 3) -> None:
+        check_whole("m", m, 1, LONGEST_SIDE)
+        check_whole("n", n, 1, LONGEST_SIDE)
+        check_whole("k", k, 1, LONGEST_SIDE)
+        self.set_up(m, n, k)
+
+    def arguments(self) -> tuple[Any, ...]:
+        return self.width, self.height, self.run
+
+    @property
+    def spec(self) -> str:
+        return NAMES.get(self.arguments()) or f"mnk:m={self.width},n={self.height},k={self.run}"
+
+    def split_moves(self, text: str) -> list[str]:
+        return re.findall(r"[A-Za-z][0-9]+|[^\s,;]+", text)
+
+    def refusal(self, move: Any) -> IllegalMoveError:
+        if self.outcome() is not None:
+            return super().refusal(move)
+        cell = "".join(move.lower().split()) if isinstance(move, str) else move
+        if self.encode(cell) >= 0:
+            return IllegalMoveError(f"{cell} is taken")
+        last = self.move_at(0, self.width - 1)
+        return IllegalMoveError(f"{move!r:.40} is not a cell from a1 to {last}")
+
+    def move_at(self, row: int, column: int) -> str:
+        return f"{LETTERS[column]}{self.height - row}"
+
+    @property
+    def last_cell(self) -> tuple[int, int] | None:
+        if not self.ply:
+            return None
+        row, column = divmod(self.encode(self.history[-1]), self.width)
+        return self.height - 1 - row, column
+
+    @property
+    def row_labels(self) -> list[str]:
+        return [str(row) for row in range(self.height, 0, -1)]
+
+    @property
+    def column_labels(self) -> list[str]:
+        return list(LETTERS[: self.width])

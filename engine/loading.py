@@ -1,0 +1,91 @@
+"""Loading users' classes by file path.
+
+A user's folder never joins `sys.path`, where their own `engine.py` would hide this package. Their
+file becomes a submodule of this one, named after its path, so that pickle can load it again in
+another process. Its neighbours are found last, after everything that is installed.
+"""
+
+import importlib
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import spec_from_file_location
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, unquote
+
+__path__: list[str] = []  # lets this module have submodules
+PREFIX = __name__ + "."
+
+
+class UserCodeError(Exception):
+    """A user's own code raised the exception that is this one's cause."""
+
+
+class UserFiles:
+    """The import system's finder of users' files and their neighbours."""
+
+    def __init__(self) -> None:
+        self.folders: list[str] = []  # the latest first
+        self.neighbours: dict[str, ModuleSpec] = {}
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: object = None
+    ) -> ModuleSpec | None:
+        if name.startswith(PREFIX):
+            file = unquote(name.removeprefix(PREFIX), errors="surrogateescape")
+            self.prefer(str(Path(file).parent))
+            return spec_from_file_location(name, file, loader=SourceFileLoader(name, file))
+        found = PathFinder.find_spec(name, self.folders) if path is None and self.folders else None
+        if found is not None:
+            self.neighbours[name] = found
+        return found
+
+    def prefer(self, folder: str) -> None:
+        """Look in `folder` first. Two users may each have a `helpers.py`."""
+        self.folders = [folder, *(other for other in self.folders if other != folder)]
+        for name, earlier in list(self.neighbours.items()):
+            own = PathFinder.find_spec(name, [folder])
+            if own is not None and own.origin != earlier.origin:
+                del self.neighbours[name]
+                for loaded in [key for key in sys.modules if key.partition(".")[0] == name]:
+                    del sys.modules[loaded]
+
+
+sys.meta_path.append(UserFiles())
+
+
+def names_file(name: str) -> bool:
+    """Whether a spec's name means a user's file rather than something built in."""
+    return ".py:" in name.lower() or name.lower().endswith(".py")
+
+
+def absolute(reference: str) -> str:
+    """`file.py:Name` in a form that means the same from any working folder."""
+    file, _, name = reference.rpartition(":")
+    if not file or not name.strip().isidentifier():
+        raise ValueError(f"name a file and a class in it, as in nim.py:Nim, not {reference!r}")
+    return f"{Path(file).expanduser().resolve()}:{name.strip()}"
+
+
+def load_class(reference: str) -> type[Any]:
+    """The class that `file.py:Name` names. The file runs once in each process."""
+    file, _, name = absolute(reference).rpartition(":")
+    if not Path(file).is_file():
+        raise FileNotFoundError(f"there is no file {file}")
+    module_name = PREFIX + quote(file, errors="surrogateescape").replace(".", "%2E")
+    if module_name not in sys.modules:
+        importlib.invalidate_caches()  # the neighbours may be new
+    try:
+        module = importlib.import_module(module_name)
+    except (Exception, SystemExit) as error:
+        raise UserCodeError(f"{file} raised {error!r} while it was loaded") from error
+    found = getattr(module, name, None)
+    if not isinstance(found, type):
+        classes = [
+            key
+            for key, value in vars(module).items()
+            if isinstance(value, type) and value.__module__ == module_name
+        ]
+        raise ValueError(f"{file} has no class {name}; it defines: {', '.join(classes) or 'none'}")
+    return found

@@ -1,0 +1,1 @@
+"""Connect-four's one source, `board.pxi`, compiled for three sizes of board."""

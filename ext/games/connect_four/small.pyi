@@ -1,0 +1,1 @@
+from ext.games.connect_four.usual import Board as Board

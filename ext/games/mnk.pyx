@@ -1,0 +1,263 @@
+"""The rules of the m,n,k games, kept as a count of the stones in every line of k cells.
+
+A line is open to a player while it holds none of the opponent's stones. Everything here comes from
+how many stones each open line is missing. A move's code is its cell, row by row from a1.
+"""
+
+cimport cython
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memset
+
+from ext.backbone.bits cimport scramble
+from ext.games.base cimport DRAWN, FAILED, LOST, ONGOING, WIN, Candidate, Game, Move
+
+from functools import lru_cache
+
+cdef enum:
+    SIDE = 15
+    MAX_CELLS = SIDE * SIDE
+    MAX_LINES = 4 * MAX_CELLS
+    MAX_CROSSING = 32  # lines through one cell: 8 in each direction, when k is 8
+    EXACT_CELLS = 40  # 3 ** 40 positions fit in 64 bits
+    EMPTY = 2
+    WINS = 1 << 24  # the promise of a cell that completes a line
+    THREATENS = 1 << 17  # and of one that leaves it one short
+    LARGEST_ESTIMATE = 20000
+
+LETTERS = "abcdefghijklmno"
+LONGEST_SIDE = SIDE
+
+# By the stones that an open line is missing: its worth, and the promise that it gives its cells.
+cdef int[SIDE + 1] WORTH = [0, 90, 45, 14, 3, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]
+cdef int[SIDE + 1] PROMISE = [0, WINS, THREATENS, 4000, 500, 50, 8, 1, 1, 1, 1, 1, 1, 1, 1, 1]
+
+
+@cython.final
+cdef class Shape:
+    """What all boards of one size share."""
+
+    cdef int cells, lines
+    cdef int16_t[MAX_LINES] first, step  # of each line
+    cdef int16_t[MAX_CELLS][MAX_CROSSING] crossing  # the lines through each cell
+    cdef uint8_t[MAX_CELLS] crossings
+    cdef uint64_t[MAX_CELLS][2] keys  # of a stone; a position's key is their sum
+    cdef list names
+    cdef dict codes
+
+    def __cinit__(self, int width, int height, int run):
+        if not (0 < width <= SIDE and 0 < height <= SIDE and 0 < run <= SIDE):
+            raise ValueError(f"m, n and k must be from 1 to {SIDE}")
+        self.cells = width * height
+        self.names = [f"{x}{y + 1}" for y in range(height) for x in LETTERS[:width]]
+        self.codes = {name: cell for cell, name in enumerate(self.names)}
+        cdef int cell, player, right, up
+        cdef uint64_t power = 1
+        for cell in range(self.cells):
+            for player in range(2):
+                self.keys[cell][player] = (
+                    (player + 1) * power if self.cells <= EXACT_CELLS
+                    else scramble(2 * cell + player + 1)
+                )
+            power *= 3
+            for right, up in ((1, 0), (0, 1), (1, 1), (-1, 1)):
+                if 0 <= cell % width + right * (run - 1) < width:
+                    if cell // width + up * (run - 1) < height:
+                        self.add_line(cell, up * width + right, run)
+
+    cdef void add_line(self, int cell, int step, int run) noexcept:
+        self.first[self.lines], self.step[self.lines] = cell, step
+        for _ in range(run):
+            self.crossing[cell][self.crossings[cell]] = self.lines
+            self.crossings[cell] += 1
+            cell += step
+        self.lines += 1
+
+
+cdef object shared_shape = lru_cache(maxsize=32)(Shape)
+
+
+cdef struct Side:
+    uint8_t[MAX_LINES] stones  # in each line
+    int32_t[SIDE + 1] missing  # how many open lines are missing each number of stones
+    int32_t[MAX_CELLS] promise  # summed over the open lines through each cell
+
+
+cdef class Board(Game):
+    cdef readonly int width, height, run
+    cdef Shape shape
+    cdef Side[2] sides
+    cdef uint8_t[MAX_CELLS] owners
+    cdef int empty_cells
+    cdef uint64_t stones_key
+
+    def __cinit__(self, *args, **kwargs):
+        self.shape = shared_shape(1, 1, 1)
+
+    def set_up(self, int width, int height, int run):
+        self.shape = shared_shape(width, height, run)
+        self.width, self.height, self.run = width, height, run
+        self.player, self.played, self.stones_key, self.has_key = 0, [], 0, True
+        self.max_moves = self.empty_cells = self.shape.cells
+        self.move_kinds = 2 * self.shape.cells
+        memset(self.owners, EMPTY, sizeof(self.owners))
+        memset(self.sides, 0, sizeof(self.sides))
+        cdef int line
+        for line in range(self.shape.lines):
+            self.count_line(&self.sides[0], line, run, 1)
+        self.sides[1] = self.sides[0]
+
+    cdef inline void count_line(self, Side* side, int line, int missing, int sign) noexcept nogil:
+        """Add an open line to a side's totals, or take it away."""
+        side.missing[missing] += sign
+        self.spread(side, line, sign * PROMISE[missing])
+
+    cdef inline void spread(self, Side* side, int line, int promise) noexcept nogil:
+        cdef int i, first = self.shape.first[line], step = self.shape.step[line]
+        for i in range(self.run):
+            side.promise[first + i * step] += promise
+
+    cdef inline void count_stone(self, int cell, int sign) noexcept nogil:
+        """Add a stone of the mover's to the lines through `cell`, or take it away."""
+        cdef Side* mine = &self.sides[self.player]
+        cdef Side* theirs = &self.sides[1 - self.player]
+        cdef int i, line, missing
+        for i in range(self.shape.crossings[cell]):
+            line = self.shape.crossing[cell][i]
+            missing = self.run - mine.stones[line] + (sign < 0)  # without this stone
+            mine.stones[line] += sign
+            if not theirs.stones[line]:
+                mine.missing[missing] -= sign
+                mine.missing[missing - 1] += sign
+                self.spread(mine, line, sign * (PROMISE[missing - 1] - PROMISE[missing]))
+            if missing == self.run:
+                self.count_line(theirs, line, self.run - theirs.stones[line], -sign)
+
+    # The rules
+
+    cdef int generate(self, Move* moves) except -1 nogil:
+        return self.list_cells(moves, self.player, 0)
+
+    cdef inline int list_cells(self, Move* moves, int player, int promise) noexcept nogil:
+        """List the empty cells that hold at least this promise for `player`."""
+        cdef int cell, count = 0
+        if self.lost() or not self.empty_cells:
+            return 0
+        for cell in range(self.shape.cells):
+            moves[count] = cell
+            count += (self.owners[cell] == EMPTY) & (self.sides[player].promise[cell] >= promise)
+        return count
+
+    cdef inline bint lost(self) noexcept nogil:
+        return self.sides[1 - self.player].missing[0] > 0
+
+    cdef bint is_legal(self, Move move) except -1 nogil:
+        return move < self.shape.cells and self.owners[move] == EMPTY and not self.lost()
+
+    cdef int make(self, Move move) except -1 nogil:
+        self.count_stone(move, 1)
+        self.owners[move] = self.player
+        self.stones_key += self.shape.keys[move][self.player]
+        self.empty_cells -= 1
+        self.player ^= 1
+        return 0
+
+    cdef int unmake(self, Move move) except -1 nogil:
+        self.player ^= 1
+        self.empty_cells += 1
+        self.stones_key -= self.shape.keys[move][self.player]
+        self.owners[move] = EMPTY
+        self.count_stone(move, -1)
+        return 0
+
+    cdef int status(self, int searched) except -1 nogil:
+        return LOST if self.lost() else ONGOING if self.empty_cells else DRAWN
+
+    cdef uint64_t hash(self) except? 1 nogil:
+        return scramble(self.stones_key + 1)
+
+    cdef int estimate(self) except FAILED nogil:
+        """The mover's lines count for more, since the mover can extend one first."""
+        cdef int missing, score = 0
+        for missing in range(1, self.run):
+            score += WORTH[missing] * (
+                3 * self.sides[self.player].missing[missing]
+                - 2 * self.sides[1 - self.player].missing[missing]
+            )
+        return max(-LARGEST_ESTIMATE, min(score // 2, LARGEST_ESTIMATE))
+
+    # What a search can know
+
+    cdef int generate_quiet(self, Move* moves) except -1 nogil:
+        """A move that wins, or else one that blocks the opponent's, or else all."""
+        if self.sides[self.player].missing[1]:
+            return min(1, self.list_cells(moves, self.player, WINS))
+        if self.is_threatened():
+            return min(1, self.list_cells(moves, 1 - self.player, WINS))
+        return self.list_cells(moves, self.player, 0)
+
+    cdef int classify(self, Candidate* candidates, int count) except -1 nogil:
+        cdef int i, cell
+        for i in range(count):
+            cell = candidates[i].move
+            candidates[i].victim = 0
+            candidates[i].kind = 2 * cell + self.player
+            candidates[i].rank = (
+                min(self.sides[self.player].promise[cell], WINS) * 5
+                + min(self.sides[1 - self.player].promise[cell], WINS) * 4
+            )
+        return 0
+
+    cdef bint is_threatened(self) noexcept nogil:
+        return self.sides[1 - self.player].missing[1] > 0
+
+    cdef inline int soonest_win(self, int player) noexcept nogil:
+        """The fewest plies in which `player` might force a win, or 0 if they surely cannot.
+
+        Erdős and Selfridge: give each open line a weight that halves for each missing stone.
+        If they sum to less than 1 on the opponent's turn, the opponent can block them all.
+        """
+        cdef int missing, plies = 0, waits = player != self.player
+        cdef int64_t weight = 0
+        for missing in range(self.run, 0, -1):
+            weight += <int64_t> self.sides[player].missing[missing] << (SIDE - missing)
+            if self.sides[player].missing[missing]:
+                plies = 2 * missing - 1 + waits
+        return plies if plies <= self.empty_cells and weight >= 1 << (SIDE - 1 + waits) else 0
+
+    cdef void narrow(self, int* lowest, int* highest) noexcept nogil:
+        cdef Move[MAX_CELLS] cells
+        cdef int mine = self.soonest_win(self.player), theirs = self.soonest_win(1 - self.player)
+        cdef int low = theirs - WIN if theirs else 0, high = WIN - mine if mine else 0
+        if mine == 1:
+            low = high
+        elif theirs == 2 and self.list_cells(cells, 1 - self.player, WINS) > 1:
+            high = low
+        lowest[0], highest[0] = max(lowest[0], low), min(highest[0], high)
+
+    cdef uint64_t hash_after(self, Move move) noexcept nogil:
+        return scramble(self.stones_key + self.shape.keys[move][self.player] + 1)
+
+    # For Python
+
+    cpdef int encode(self, object move) except -2:
+        return self.shape.codes.get(move, -1) if isinstance(move, str) else -1
+
+    cpdef object decode(self, int code):
+        if not 0 <= code < self.shape.cells:
+            raise IndexError(f"there is no cell {code}")
+        return self.shape.names[code]
+
+    cpdef Game copy(self):
+        cdef Board twin = Board.__new__(type(self))
+        twin.width, twin.height, twin.run = self.width, self.height, self.run
+        twin.shape, twin.sides, twin.owners = self.shape, self.sides, self.owners
+        twin.empty_cells, twin.stones_key = self.empty_cells, self.stones_key
+        twin.player, twin.played, twin.has_key = self.player, self.played.copy(), self.has_key
+        twin.max_moves, twin.move_kinds = self.max_moves, self.move_kinds
+        return twin
+
+    def owner(self, int column, int row):
+        if not (0 <= column < self.width and 0 <= row < self.height):
+            raise IndexError(f"there is no cell at column {column}, row {row}")
+        cdef int player = self.owners[row * self.width + column]
+        return None if player == EMPTY else player

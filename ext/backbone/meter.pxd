@@ -18,6 +18,7 @@ cdef enum Limit:
 cdef class Meter:
     cdef Budget budget
     cdef int64_t nodes
+    cdef int64_t node_limit  # the budget's, unless threads share that
     cdef int64_t bytes_held
     cdef Limit stopped_by  # once set, the walker unwinds and trusts no value on the way
     cdef double started_at

@@ -12,7 +12,7 @@ cdef int64_t LONGEST_INTERVAL = 1024
 @cython.final
 cdef class Meter:
     cdef int start(self, Budget budget) except -1:
-        self.budget = budget
+        self.budget, self.node_limit = budget, budget.max_nodes
         self.nodes = self.bytes_held = 0
         self.next_poll = self.poll_interval = 1
         self.stopped_by = NO_LIMIT
@@ -26,7 +26,7 @@ cdef class Meter:
         cdef double now = perf_counter()
         if self.budget.stop_requested:
             self.stopped_by = STOP
-        elif self.nodes >= self.budget.max_nodes:
+        elif self.nodes >= self.node_limit:
             self.stopped_by = NODES
         elif now - max(self.started_at, self.budget.resumed_at) >= self.budget.deadline:
             self.stopped_by = TIME
@@ -41,7 +41,7 @@ cdef class Meter:
         elif now - self.polled_at < POLL_SECONDS:
             self.poll_interval = min(2 * self.poll_interval, LONGEST_INTERVAL)
         self.polled_at = now
-        self.next_poll = min(self.nodes + self.poll_interval, self.budget.max_nodes)
+        self.next_poll = min(self.nodes + self.poll_interval, self.node_limit)
 
         if now - self.signals_checked_at > SIGNAL_SECONDS:
             self.signals_checked_at = now

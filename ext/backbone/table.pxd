@@ -37,7 +37,7 @@ cdef class Table:
 
     cdef int allocate(self, uint64_t buckets) except -1
     cpdef clear(self)
-    cdef void grow_older(self) noexcept nogil
+    cpdef grow_older(self)
     cdef int enlarge(self, uint64_t buckets) except -1
 
     cdef inline Slot* bucket(self, uint64_t key) noexcept nogil:

@@ -19,7 +19,7 @@ cdef class Table:
             raise ValueError(
                 f"a table takes more than 0 and at most {MAX_MEGABYTES} MB, not {megabytes:g}"
             )
-        self.allocate(max(1, <uint64_t> (megabytes * 2**20) // BUCKET_BYTES))
+        self.allocate(<uint64_t> (megabytes * 2**20) // BUCKET_BYTES or 1)
 
     cdef int allocate(self, uint64_t buckets) except -1:
         # Mapped memory is aligned and zeroed, and costs nothing until it is touched.
@@ -43,7 +43,7 @@ cdef class Table:
             memset(self.slots, 0, self.buckets * BUCKET_BYTES)
         self.age = 1
 
-    cdef void grow_older(self) noexcept nogil:
+    cpdef grow_older(self):
         """Begin a new search, after which the entries of earlier ones give way sooner."""
         self.age = self.age % AGE_MASK + 1
 
@@ -66,7 +66,7 @@ cdef class Table:
     @property
     def fullness(self):
         """The part of the table that the latest search has filled, from a sample."""
-        cdef uint64_t i, used = 0, sample = min(1000, self.buckets * BUCKET_SLOTS)
+        cdef uint64_t i, used = 0, sample = min(<uint64_t> 1000, self.buckets * BUCKET_SLOTS)
         for i in range(sample):
             used += self.slots[i].data & AGE_MASK == self.age
         return <double> used / sample

@@ -38,6 +38,7 @@ cdef class Game:
     cdef readonly int move_kinds  # at most MAX_KINDS
     cdef readonly bint has_key
     cdef readonly bint needs_gil  # the methods below call Python
+    cdef bint status_is_partial  # it leaves endings with no move to `status_without_moves`
     cdef list played  # the codes of the moves given to `play`; `make` does not touch it
 
     # The rules. Every game supplies the first four.
@@ -45,7 +46,7 @@ cdef class Game:
     cdef int make(self, Move move) except -1 nogil
     cdef int unmake(self, Move move) except -1 nogil
     cdef int status(self, int searched) except -1 nogil  # `searched` plies are hypothetical
-    cdef int status_without_moves(self) except -1 nogil  # for an ending that `status` leaves out
+    cdef int status_without_moves(self) except -1 nogil  # LOST or DRAWN
     cdef uint64_t hash(self) except? 1 nogil  # well mixed, and covers the player to move
     cdef int estimate(self) except FAILED nogil  # about 100 for a small, clear advantage
     cdef bint is_legal(self, Move move) except -1 nogil  # must be safe for any code at all
@@ -67,6 +68,7 @@ cdef class Game:
     # Moves as users see them.
     cpdef int encode(self, object move) except -2  # from a move or its plain text; else -1
     cpdef object decode(self, int code)
+    cdef str format_code(self, int code)
     cdef int legal_code(self, object move) except -1
     cdef int play_code(self, Move move) except -1
     cpdef Game copy(self)

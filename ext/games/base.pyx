@@ -103,6 +103,9 @@ cdef class Game:
         """The plain text of a move, as files, JSON and protocols hold it."""
         return str(move)
 
+    cdef str format_code(self, int code):
+        return self.format_move(self.decode(code))
+
     def describe_move(self, move):
         """A move that is legal now, as people write it."""
         return self.format_move(move)
@@ -177,6 +180,10 @@ cdef class Game:
         """The game's own estimate for the player to move, with no search."""
         return self.fade(self.estimate())
 
+    def default_evaluator(self):
+        """What searches use in place of the game's own estimate, unless they are told otherwise."""
+        return None
+
     def key(self):
         """A 64-bit number for the position, or None if the game has no keys."""
         return self.hash() if self.has_key else None
@@ -188,6 +195,10 @@ cdef class Game:
     @property
     def history(self):
         return [self.decode(code) for code in self.played]
+
+    @property
+    def last_move_text(self):
+        return self.format_code(self.played[len(self.played) - 1]) if self.played else ""
 
     # Naming and copying
 

@@ -1,0 +1,6 @@
+from typing import Any
+
+WEIGHT_COUNT: int
+
+def get_weights() -> dict[str, Any]: ...
+def set_weights(values: Any) -> None: ...

@@ -1,0 +1,160 @@
+"""The alpha-beta engine: a table, settings, and one player for each thread."""
+
+import threading
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from engine.games import as_game
+from engine.search.settings import ALGORITHMS, checked, combined
+from engine.search.tree import Node, TreeRecorder
+from ext.backbone.budget import Budget
+from ext.backbone.table import Table
+from ext.games.base import Game
+from ext.search.evaluator import Evaluator
+from ext.search.player import Player
+from ext.search.result import Result
+
+MAX_THREADS = 256
+MAX_MATE = 125
+DEFAULT_TIME = 1.0
+
+Progress = Callable[[Result], object]
+
+
+class Engine:
+    """Searches any game. It remembers what it has seen, so keep one for a whole game.
+
+    `algorithm` is "full", or one of the textbook settings "alphabeta" and "minimax".
+    An engine runs one search at a time; separate engines run side by side.
+    """
+
+    def __init__(
+        self,
+        algorithm: str = "full",
+        *,
+        table_mb: float = 16,
+        threads: int = 1,
+        settings: Mapping[str, int] | None = None,
+        evaluator: Evaluator | None = None,
+    ) -> None:
+        if algorithm not in ALGORITHMS:
+            raise ValueError(f"no algorithm {algorithm!r}; choose from {', '.join(ALGORITHMS)}")
+        if not isinstance(threads, int) or not 1 <= threads <= MAX_THREADS:
+            raise ValueError(f"threads must be from 1 to {MAX_THREADS}, not {threads!r}")
+        self.table = Table(table_mb)
+        self._algorithm = algorithm
+        self._settings = checked(settings or {})
+        self._evaluator = evaluator
+        self._players = [Player() for _ in range(threads)]
+        self._evaluators: list[Evaluator] = []
+        self._rules: Hashable = None  # of the game that the players are set up for
+        self._is_blank = True
+        self._busy = threading.Lock()
+
+    def configure(self, **settings: int) -> None:
+        """Change settings, from the next search on. What the engine remembers is cleared."""
+        self._settings.update(checked(settings))
+        self._rules = None
+
+    def clear(self) -> None:
+        """Forget all earlier searches, as for a new game."""
+        if not self._is_blank:
+            self.table.clear()
+            for player in self._players:
+                player.clear()
+            self._is_blank = True
+
+    def search(
+        self,
+        position: Any,
+        budget: Budget | None = None,
+        *,
+        progress: Progress | None = None,
+        lines: int = 1,
+        only: Iterable[Any] | None = None,
+        mate: int | None = None,
+    ) -> Result:
+        """Find the best `lines` moves of a Game, a chess.Board or an object of your own.
+
+        With no budget it takes a second. `only` lists the moves to choose from, and `mate` ends
+        the search at a win in that many moves. `progress` gets a result after each depth.
+        """
+        if lines < 1:
+            raise ValueError(f"lines must be at least 1, not {lines}")
+        if mate is not None and mate < 1:
+            raise ValueError(f"mate must be at least 1, not {mate}")
+        game = position if isinstance(position, Game) else as_game(position)
+        choices = None if only is None else list(only)
+        request = (min(lines, game.max_moves), choices, min(mate or 0, MAX_MATE))
+        return self._run(game, budget or Budget(time=DEFAULT_TIME), progress, request)
+
+    def tree(self, position: Any, depth: int) -> Node:
+        """The nodes that a search to `depth` visits, and the moves that it cuts off."""
+        game = as_game(position)
+        recorder = TreeRecorder(game)
+        settings = {**self._settings, "deepening": 0}
+        alone = Engine(self._algorithm, table_mb=1, settings=settings, evaluator=self._evaluator)
+        result = alone._run(game, Budget(depth=depth), None, (1, None, 0), recorder)
+        return recorder.finish(result.score)
+
+    def _run(
+        self,
+        game: Game,
+        budget: Budget,
+        progress: Progress | None,
+        request: tuple[int, list[Any] | None, int],
+        observer: TreeRecorder | None = None,
+    ) -> Result:
+        if not self._busy.acquire(blocking=False):
+            raise RuntimeError("this engine is already searching; use one engine for each search")
+        try:
+            if self._rules != (rules := game.rules):
+                self._set_up_for(game)
+                self._rules = rules
+            self._is_blank = False
+            self.table.grow_older()
+            leader, evaluator = self._players[0], self._evaluators[0]
+            # Threads that call Python would only take turns.
+            team = [] if game.needs_gil or evaluator.needs_gil else self._players[1:]
+            leader.prepare(game, evaluator, self.table, budget, *request, team, observer)
+            if not team:
+                return leader.think(progress)
+            return self._think_together(game, progress, request[1])
+        finally:
+            self._busy.release()
+
+    def _think_together(
+        self, game: Game, progress: Progress | None, only: list[Any] | None
+    ) -> Result:
+        """Lazy SMP: every thread searches the same position, and they share only the table."""
+        leader, *team = self._players
+        until_stopped = Budget()
+        for player, evaluator in zip(team, self._evaluators[1:], strict=True):
+            player.prepare(game.copy(), evaluator, self.table, until_stopped, 1, only, 0, [], None)
+        with ThreadPoolExecutor(len(team)) as pool:
+            try:
+                helping = [pool.submit(player.think, None) for player in team]
+                result = leader.think(progress)
+            finally:
+                until_stopped.stop()
+        for helper in helping:
+            helper.result()
+        return result
+
+    def _set_up_for(self, game: Game) -> None:
+        self.clear()
+        settings = combined(game.search_settings, ALGORITHMS[self._algorithm], self._settings)
+        evaluator = self._evaluator or game.default_evaluator() or Evaluator()
+        self._evaluators = [evaluator.attach(game) for _ in self._players]
+        for player in self._players:
+            player.configure(settings)
+
+
+def search(
+    position: Any, *, time: float | None = None, depth: int | None = None, nodes: int | None = None
+) -> Result:
+    """The best move of a position, from a fresh engine. With no limit it takes a second."""
+    if time is None and depth is None and nodes is None:
+        time = DEFAULT_TIME
+    return Engine().search(position, Budget(time=time, depth=depth, nodes=nodes))

@@ -1,0 +1,142 @@
+"""Every switch and number of the alpha-beta, in one table. Any can be set at run time.
+
+Scores are in hundredths of a pawn, or of a game's own small advantage. Reductions are in 1024ths
+of a ply. A game's `search_settings` override the defaults, and the user's override those.
+"""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import NamedTuple
+
+
+class Setting(NamedTuple):
+    default: int
+    low: int
+    high: int
+    help: str
+
+
+def switch(default: int, help: str) -> Setting:
+    return Setting(default, 0, 1, help)
+
+
+SOUND = {
+    "cutoffs": switch(1, "Alpha-beta cut-offs. Off, the search is minimax"),
+    "deepening": switch(1, "Progressive deepening. Off only if depth is the one limit"),
+    "table": switch(1, "The transposition table"),
+    "same_depth_hits": switch(0, "Use a table score only at the depth that it was found at"),
+    "ordering": switch(1, "Table move first, then the game's ranks, killers and history"),
+    "scout": switch(1, "Principal-variation search"),
+    "aspiration": switch(1, "Aspiration windows"),
+    "knowledge": switch(1, "The game's staged move lists and its bounds on the score"),
+}
+
+SELECTIVE = {
+    "quiescence": switch(0, "Follow forcing moves past the horizon"),
+    "continuation_history": switch(0, "History of a move as a reply to earlier moves"),
+    "capture_history": switch(0, "History of forcing moves"),
+    "correction_history": switch(0, "Correct the estimate by its past errors"),
+    "reverse_futility": switch(0, "Cut off when the estimate is far above beta"),
+    "razoring": switch(0, "Go straight to quiescence when the estimate is far below alpha"),
+    "null_move": switch(0, "Cut off when even a pass stays above beta"),
+    "probcut": switch(0, "Cut off when a forcing move is far above beta at less depth"),
+    "internal_reductions": switch(0, "Search less deep where the table has no move"),
+    "late_move_pruning": switch(0, "Skip late quiet moves near the horizon"),
+    "futility": switch(0, "Skip moves that cannot lift the estimate to alpha"),
+    "history_pruning": switch(0, "Skip quiet moves with a bad history"),
+    "exchange_pruning": switch(0, "Skip moves that lose material"),
+    "late_move_reductions": switch(0, "Search late moves less deep at first"),
+    "check_extension": switch(0, "Search a ply more when a line ends in a threat"),
+    "singular_extension": switch(0, "Search deeper when only one move is good"),
+    "stability": switch(0, "Spend clock time by how settled the best move is"),
+}
+
+NUMBERS = {
+    "aspiration_depth": Setting(4, 1, 12, "First depth with a window"),
+    "aspiration_width": Setting(14, 4, 80, "Half the first window"),
+    "aspiration_growth": Setting(50, 15, 200, "Percent that a failed window grows by"),
+    "bonus_per_depth": Setting(150, 30, 400, "History bonus for each ply of depth"),
+    "bonus_offset": Setting(60, 0, 300, "Taken off each bonus"),
+    "bonus_limit": Setting(1400, 400, 3000, "Largest bonus"),
+    "malus_per_depth": Setting(130, 20, 400, "History penalty for each ply of depth"),
+    "malus_limit": Setting(1100, 300, 3000, "Largest penalty"),
+    "killer_rank": Setting(7000, 0, 30000, "Rank added to the killer move"),
+    "correction_weight": Setting(260, 0, 800, "Part of the corrections applied, in 32768ths"),
+    "good_capture_divisor": Setting(160, 40, 1000, "Rank that excuses one point of exchange loss"),
+    "reverse_futility_depth": Setting(8, 2, 14, "Deepest reverse futility"),
+    "reverse_futility_margin": Setting(75, 30, 200, "Its margin for each ply"),
+    "reverse_futility_improving": Setting(60, 0, 150, "Taken off that when improving"),
+    "razoring_depth": Setting(4, 1, 8, "Deepest razoring"),
+    "razoring_margin": Setting(280, 100, 600, "Its margin for each ply"),
+    "null_move_reduction": Setting(4096, 2048, 6144, "Reduction after a pass"),
+    "null_move_per_depth": Setting(310, 120, 520, "More for each ply of depth"),
+    "null_move_surplus": Setting(190, 80, 400, "Surplus over beta worth another ply"),
+    "null_move_margin": Setting(60, 0, 300, "Surplus needed at depth 0, falling to none at 8"),
+    "null_move_verify_depth": Setting(13, 4, 30, "Depth from which a pass is verified"),
+    "probcut_depth": Setting(5, 3, 10, "Shallowest ProbCut"),
+    "probcut_margin": Setting(190, 80, 400, "How far above beta it must land"),
+    "internal_reduction_depth": Setting(4, 2, 10, "Shallowest internal reduction"),
+    "late_move_base": Setting(400, 150, 1200, "Moves before pruning, in hundredths"),
+    "late_move_growth": Setting(100, 40, 250, "More for the square of the depth"),
+    "futility_depth": Setting(8, 2, 14, "Deepest futility pruning"),
+    "futility_base": Setting(130, 30, 350, "Its margin at the horizon"),
+    "futility_per_depth": Setting(95, 30, 220, "More for each ply"),
+    "quiescence_margin": Setting(130, 30, 400, "Deficit at which only winning captures count"),
+    "history_pruning_depth": Setting(4, 1, 8, "Deepest history pruning"),
+    "history_pruning_margin": Setting(2300, 600, 6000, "Bad history needed for each ply"),
+    "exchange_quiet_margin": Setting(24, 5, 80, "Loss allowed a quiet move, by depth squared"),
+    "exchange_forcing_margin": Setting(95, 30, 220, "Loss allowed a forcing move, for each ply"),
+    "reduction_base": Setting(600, -500, 1800, "Reduction of every late move"),
+    "reduction_growth": Setting(420, 200, 800, "Times log(depth) times log(moves tried)"),
+    "reduction_forcing": Setting(1000, 0, 2500, "Less for a forcing move"),
+    "reduction_off_pv": Setting(600, 0, 1600, "More off the principal variation, less on it"),
+    "reduction_cut_node": Setting(1300, 0, 2600, "More where a cut-off is expected"),
+    "reduction_worsening": Setting(550, 0, 1600, "More when not improving"),
+    "reduction_check": Setting(850, 0, 2000, "Less for a move that threatens"),
+    "reduction_table_forcing": Setting(700, 0, 2000, "More if the table's move is forcing"),
+    "reduction_history": Setting(170, 30, 450, "Less for each 1024 of history"),
+    "reduction_cutoffs": Setting(600, 0, 1600, "More if replies have been cutting off"),
+    "deeper_margin": Setting(55, 10, 150, "Lead over the best that earns a deeper re-search"),
+    "shallower_margin": Setting(8, 0, 40, "Lead under which the re-search is shallower"),
+    "singular_depth": Setting(6, 4, 12, "Shallowest singular extension"),
+    "singular_margin": Setting(20, 6, 60, "Lead needed for each ply, in 16ths"),
+    "double_extension_margin": Setting(18, 4, 100, "Further lead that earns two plies"),
+    "triple_extension_margin": Setting(100, 40, 400, "Further lead that earns three"),
+    "time_base": Setting(52, 20, 120, "Percent of a move's share after which no iteration starts"),
+    "time_unstable": Setting(80, 0, 200, "Percent more after the best move changes"),
+    "time_effort": Setting(150, 0, 400, "Percent more if all nodes went to other moves"),
+    "time_falling": Setting(90, 0, 200, "Percent more for each 100 that the score fell"),
+}
+
+SETTINGS = {
+    **SOUND,
+    "selective": switch(0, "All of the selective steps at once"),
+    **SELECTIVE,
+    **NUMBERS,
+}
+
+PLAIN = {**dict.fromkeys(SOUND, 0), "selective": 0}
+ALGORITHMS = {"full": {}, "alphabeta": {**PLAIN, "cutoffs": 1}, "minimax": PLAIN}
+
+
+def checked(settings: Mapping[str, int]) -> dict[str, int]:
+    """The same settings, or a ValueError that names the one that is wrong."""
+    for name, value in settings.items():
+        if name not in SETTINGS:
+            close = get_close_matches(name, SETTINGS, n=1)
+            hint = f"; did you mean {close[0]}?" if close else ""
+            raise ValueError(f"the search has no setting {name!r}{hint}")
+        _, low, high, _ = SETTINGS[name]
+        if not isinstance(value, int) or not low <= value <= high:
+            raise ValueError(f"{name} must be a whole number from {low} to {high}, not {value!r}")
+    return dict(settings)
+
+
+def combined(*layers: Mapping[str, int]) -> dict[str, int]:
+    """A value for every setting. Later layers override earlier ones."""
+    values = {name: setting.default for name, setting in SETTINGS.items()}
+    for layer in layers:
+        if "selective" in layer:
+            values.update(dict.fromkeys(SELECTIVE, layer["selective"]))
+        values.update(checked(layer))
+    return values

@@ -1,0 +1,8 @@
+from ext.games.base cimport FAILED, Game
+
+
+cdef class Evaluator:
+    cdef readonly bint needs_gil
+
+    cpdef Evaluator attach(self, Game game)
+    cdef int estimate(self, Game game, int ply) except FAILED nogil

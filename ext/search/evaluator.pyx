@@ -1,0 +1,13 @@
+"""Where a search gets its estimates."""
+
+
+cdef class Evaluator:
+    """Asks the game itself. A network or another model subclasses it."""
+
+    cpdef Evaluator attach(self, Game game):
+        """An evaluator that one thread may use for `game`. Raises if it does not suit the game."""
+        return self
+
+    cdef int estimate(self, Game game, int ply) except FAILED nogil:
+        """`ply` is only a hint: the last position estimated at `ply - 1` is likely to be close."""
+        return game.estimate()

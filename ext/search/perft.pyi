@@ -1,0 +1,3 @@
+from ext.games.base import Game
+
+def perft(game: Game, depth: int) -> int: ...

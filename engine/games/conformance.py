@@ -1,0 +1,152 @@
+"""Checks that a game keeps the promises that the searches rely on, by playing it at random."""
+
+import pickle
+import random
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+from engine.games.registry import as_game
+from ext.games import probe
+from ext.games.base import Game
+from ext.games.outcome import IllegalMoveError, RulesError
+
+MOVES_TRIED = 6  # in each position, besides the one that is played
+
+
+class Report(NamedTuple):
+    games: int
+    positions: int
+    unfinished: int
+    """Games that were still going on after `max_plies`."""
+
+
+class View(NamedTuple):
+    """What a search can see of a position."""
+
+    player: int
+    moves: list[str]
+    result: str
+    key: int | None
+    evaluation: int | None
+
+
+def check_game(position: Any, *, games: int = 20, max_plies: int = 200, seed: int = 0) -> Report:
+    """Play random games from `position`. Raises RulesError, with the moves, at the first fault."""
+    start, generator = as_game(position), random.Random(seed)
+    seen: dict[Hashable, tuple[View, str]] = {}
+    positions = unfinished = 0
+    for _ in range(games):
+        game = start.copy()
+        try:
+            views = play_out(game, generator, max_plies, seen)
+            check_copies(game)
+            unfinished += game.outcome() is None
+            positions += len(views)
+            check_taking_back(game, views)
+        except RulesError as error:
+            where = f"after the moves {moves_of(game)}" if game.ply else "at the start"
+            raise RulesError(f"{error} ({where})") from error.__cause__
+    return Report(games, positions, unfinished)
+
+
+def play_out(
+    game: Game, generator: random.Random, max_plies: int, seen: dict[Hashable, tuple[View, str]]
+) -> list[View]:
+    views = [view(game)]
+    while True:
+        check_key(game, views[-1], seen)
+        if game.outcome() is not None:
+            check_finished(game)
+            return views
+        if len(views) > max_plies:
+            return views
+        moves = game.legal_moves()
+        require(len(set(views[-1].moves)) == len(moves), "two legal moves have the same text")
+        probe.check_hooks(game.copy())
+        for move in generator.sample(moves, min(len(moves), MOVES_TRIED)):
+            check_text(game, move)
+            check_undo(game, move, generator)
+        game.play(generator.choice(moves))
+        views.append(view(game))
+
+
+def view(game: Game) -> View:
+    outcome = game.outcome()
+    return View(
+        game.player,
+        sorted(game.format_move(move) for move in game.legal_moves()),
+        "going on" if outcome is None else f"winner {outcome.winner}",
+        game.key(),
+        game.evaluate() if outcome is None else None,
+    )
+
+
+def moves_of(game: Game) -> str:
+    return repr(" ".join(game.format_move(move) for move in game.history))
+
+
+def require(condition: bool, fault: str) -> None:
+    if not condition:
+        raise RulesError(fault)
+
+
+def require_same(expected: View, found: View, fault: str) -> None:
+    for name, old, new in zip(View._fields, expected, found, strict=True):
+        detail = "the key differs" if name == "key" else f"{name}: {new} instead of {old}"
+        require(old == new, f"{fault}; {detail}")
+
+
+def check_key(game: Game, now: View, seen: dict[Hashable, tuple[View, str]]) -> None:
+    # A draw by a rule such as repetition leaves moves to play, and is no part of the key.
+    if now.key is None or (now.moves and game.outcome() is not None):
+        return
+    now = now._replace(evaluation=None)
+    earlier, moves = seen.setdefault(now.key, (now, moves_of(game)))
+    require_same(earlier, now, f"the position after {moves} is different but has the same key")
+
+
+def check_finished(game: Game) -> None:
+    if game.ply and not game.legal_moves():
+        try:
+            game.play(game.history[-1])
+        except IllegalMoveError:
+            return
+        raise RulesError("a move was accepted after the game ended")
+
+
+def check_text(game: Game, move: Any) -> None:
+    for text in (game.format_move(move), game.describe_move(move)):
+        same = game.encode(game.parse_move(text)) == game.encode(move)
+        require(same, f"the text {text!r} is read as another move")
+
+
+def check_undo(game: Game, move: Any, generator: random.Random) -> None:
+    """Play `move`, then try a reply and take it back as a search does."""
+    after = game.copy()
+    after.play(move)
+    if replies := after.legal_moves():
+        reply = generator.choice(replies)
+        fault = f"undoing {after.format_move(reply)} does not restore the position after "
+        fault += game.format_move(move)
+        restored = probe.after_undoing(game.copy(), move, reply)
+        require_same(view(after), view(restored), fault)
+
+
+def check_copies(game: Game) -> None:
+    expected = view(game)
+    require_same(expected, view(game.copy()), "a copy differs from its original")
+    try:
+        pickled = pickle.dumps(game)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise RulesError(f"the game cannot be pickled for other processes: {error}") from error
+    twin = pickle.loads(pickled)
+    require(moves_of(twin) == moves_of(game), "pickling loses the history")
+    # Keys may be numbered afresh in a new object.
+    require_same(expected, view(twin)._replace(key=expected.key), "replaying the moves differs")
+
+
+def check_taking_back(game: Game, views: list[View]) -> None:
+    for expected in reversed(views[:-1]):
+        game.undo()
+        fault = "later moves changed an earlier position, so copy or undo is wrong"
+        require_same(expected, view(game.copy()), fault)

@@ -1,0 +1,144 @@
+"""Games that users write as plain Python classes. docs/own-game.md describes their methods."""
+
+import inspect
+import math
+import random
+import re
+from collections.abc import Callable
+from functools import lru_cache, partial
+from numbers import Integral
+from typing import Any
+
+from engine.loading import UserCodeError, absolute, load_class
+from engine.specs import check_options, format_spec
+from ext.games.base import Game
+from ext.games.outcome import IllegalMoveError, PositionError, RulesError
+from ext.games.python.adapter import Adapter, Methods
+from ext.games.python.copying import copier
+
+REQUIRED = ("legal_moves", "play", "is_over", "winner")
+SAMPLED_PLIES = 40
+LARGEST_USUAL_SCORE = 5000
+
+
+class PythonGame(Adapter):
+    """A user's object as a Game. It works on copies, so the object itself never changes."""
+
+    def __init__(self, state: Any, spec: str | None = None) -> None:
+        check_interface(state)
+        cls: type[Any] = type(state)
+        copy, undo = copy_and_undo(cls)
+        self._spec = spec or cls.__name__
+        self._start = copy(state)
+        scale = partial(choose_scale, self._start) if hasattr(state, "evaluate") else None
+        self.set_up(self._start, Methods(copy, undo, callable(getattr(state, "key", None)), scale))
+        self.player_names = tuple(getattr(state, "player_names", self.player_names))
+        self.__dict__["search_settings"] = {
+            **self.search_settings,
+            **getattr(state, "search_settings", {}),
+        }
+
+    def arguments(self) -> tuple[Any, ...]:
+        return self._start, self._spec
+
+    @property
+    def spec(self) -> str:
+        return self._spec
+
+    def format_move(self, move: Any) -> str:
+        """One word, so that a position can be written as moves with spaces between."""
+        if hasattr(self._start, "format_move"):
+            text = str(guarded(self._start.format_move, move))
+        elif type(move) in (tuple, list) and move:
+            text = ",".join(map(str, move))
+        else:
+            text = "pass" if move is None else str(move)
+        return "_".join(text.replace(", ", ",").split())
+
+    def parse_move(self, text: str) -> Any:
+        """Besides a move's own text, takes `1 2` and `(1, 2)` for `1,2`."""
+        try:
+            return super().parse_move(text)
+        except IllegalMoveError:
+            alike = [m for m in self.legal_moves() if words(self.format_move(m)) == words(text)]
+            if len(alike) != 1 or not words(text):
+                raise
+        return alike[0]
+
+    def split_moves(self, text: str) -> list[str]:
+        pieces = re.findall(r"\([^()]*\)[,;]?(?!\S)|\S+", text)
+        return [piece.rstrip(",;") or piece for piece in pieces]
+
+    def __str__(self) -> str:
+        state = self.state
+        if type(state).__str__ is object.__str__ and type(state).__repr__ is object.__repr__:
+            return "\n".join(f"{k}: {v}" for k, v in getattr(state, "__dict__", {}).items())
+        return str(guarded(state.__str__))
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[^\s,_()\[\]'\"]+", text.casefold())
+
+
+def guarded(method: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        return method(*arguments)
+    except Exception as error:
+        raise RulesError(f"{method.__qualname__} raised {error!r}") from error
+
+
+def check_interface(state: Any) -> None:
+    if isinstance(state, type):
+        raise PositionError(f"pass a position, such as {state.__name__}(), and not its class")
+    missing = [f"{name}()" for name in REQUIRED if not callable(getattr(state, name, None))]
+    if not hasattr(state, "player") or callable(state.player):
+        missing.append("an attribute `player`")
+    if missing:
+        raise PositionError(
+            f"{type(state).__name__} is not a game: it needs {', '.join(missing)}. "
+            "See docs/own-game.md."
+        )
+
+
+@lru_cache(maxsize=64)
+def copy_and_undo(cls: Any) -> tuple[Callable[[Any], Any], Callable[[Any, Any], Any] | None]:
+    """Functions that copy a position, and that take back a move if the class can."""
+    own_copy = getattr(cls, "copy", None)
+    # The `copy` that a subclass of list or dict inherits is shallow, and not the user's.
+    copy = own_copy if inspect.isfunction(own_copy) else copier(cls)
+    undo = getattr(cls, "undo", None)
+    if inspect.isfunction(undo) and len(inspect.signature(undo).parameters) == 1:
+        return copy, lambda state, _: undo(state)
+    return copy, undo
+
+
+def choose_scale(state: Any) -> float:
+    """What to multiply evaluations by, since scores are whole numbers of five digits.
+
+    Whole numbers of a usual size stay as they are. Others get the power of ten that fits the
+    values seen along one random game.
+    """
+    if hasattr(state, "evaluation_scale"):
+        return float(state.evaluation_scale)
+    game, generator, values = PythonGame(state), random.Random(0), []
+    while game.ply < SAMPLED_PLIES and (moves := game.legal_moves()):
+        values.append(game.raw_evaluation())
+        game.play(generator.choice(moves))
+    sizes = sorted(abs(float(value)) for value in values if value and math.isfinite(value))
+    usual = sizes[len(sizes) // 2] if sizes else 1.0  # a rare huge value must not set the scale
+    scale = 10.0 ** math.floor(math.log10(LARGEST_USUAL_SCORE) - math.log10(usual))
+    whole = all(isinstance(value, Integral) for value in values) and max(sizes, default=0) > 1
+    return min(scale, 1.0) if whole else scale
+
+
+def load_game(reference: str, options: dict[str, Any]) -> Game:
+    """A new game of the class that `file.py:Name` names."""
+    cls = load_class(reference)
+    check_options(cls.__name__, cls, options)
+    try:
+        state = cls(**options)
+    except Exception as error:
+        raise UserCodeError(f"{cls.__name__}() raised {error!r}") from error
+    if isinstance(state, Game):  # a compiled game needs no adapter
+        return state
+    return PythonGame(state, format_spec(absolute(reference), options))

@@ -1,0 +1,4 @@
+from collections.abc import Callable
+from typing import Any
+
+def copier(cls: type[Any]) -> Callable[[Any], Any]: ...

@@ -1,0 +1,97 @@
+"""Numbers for users' moves and keys. Equality decides, so equal hashes confuse nothing."""
+
+cimport cython
+
+from ext.games.base cimport PASS
+
+from collections import deque
+from copy import deepcopy
+from sys import getsizeof
+
+from ext.games.outcome import RulesError
+
+cdef int64_t KEY_BYTES = 30 * 2**20  # for each player's keys
+cdef int64_t ENTRY_BYTES = 150  # what holding a key costs, besides the key
+cdef int64_t WEIGH_EVERY = 512
+
+
+@cython.final
+cdef class MoveNumbers:
+    """Gives each distinct move one code for good."""
+
+    def __cinit__(self):
+        self.codes, self.moves = {}, []
+
+    cdef int find(self, object move) except -2:
+        try:
+            code = self.codes.get(move)
+        except TypeError:
+            code = None
+        return self.codes.get(stand_in(move), -1) if code is None else code
+
+    cdef int number(self, object move) except -1:
+        cdef int code = self.find(move)
+        if code >= 0:
+            return code
+        if len(self.moves) >= PASS:
+            raise RulesError(f"a game may have at most {PASS} different moves in all")
+        name = move if is_value(move) else stand_in(move)
+        if name is not move and type(move).__repr__ is object.__repr__:
+            raise RulesError(
+                f"moves of class {type(move).__name__} cannot be compared. "
+                "Use numbers, strings or tuples, or make it a dataclass."
+            )
+        self.moves.append(move)
+        return self.codes.setdefault(name, len(self.moves) - 1)
+
+
+cdef object stand_in(object move):
+    """What stands for a move, such as a list, that cannot be looked up itself."""
+    return type(move), repr(move)
+
+
+cdef bint is_value(object thing) except -1:
+    """Whether `thing` is hashable, and equal to a copy of itself."""
+    try:
+        return deepcopy(thing) in {thing}
+    except TypeError:
+        return False
+
+
+@cython.final
+cdef class KeyNumbers:
+    """Numbers keys in bounded memory. A key that was forgotten gets a number never used before."""
+
+    def __cinit__(self):
+        self.numbers, self.arrivals, self.capacity = {}, deque(), KEY_BYTES
+
+    cdef int64_t number(self, object key) except -1:
+        try:
+            known = self.numbers.get(key)
+        except TypeError as error:
+            raise RulesError(
+                f"key() must return something hashable, such as a tuple or a string: {error}"
+            ) from error
+        if known is not None:
+            return known
+        if self.issued % WEIGH_EVERY == 0:
+            self.capacity = min(self.capacity, 1 + KEY_BYTES // (ENTRY_BYTES + weight(key)))
+            if not self.issued and not is_value(key):
+                raise RulesError(f"key() must return a value, such as a tuple, not {key!r:.60}")
+        while len(self.arrivals) >= self.capacity:
+            self.numbers.pop(self.arrivals.popleft(), None)
+        self.issued += 1
+        cdef int64_t number = self.issued
+        self.numbers[key] = number
+        self.arrivals.append(key)
+        return number
+
+
+cdef int64_t weight(object key) except -1:
+    """The bytes that a key takes, without the small things that Python shares."""
+    if key is None or isinstance(key, int) and -5 <= key <= 256:
+        return 0
+    if isinstance(key, str) and len(key) < 2:
+        return 0
+    parts = key if isinstance(key, (tuple, frozenset)) else getattr(key, "__dict__", {}).values()
+    return getsizeof(key) + sum([weight(part) for part in parts if not callable(part)])

@@ -29,7 +29,7 @@ class PythonGame(Adapter):
         cls: type[Any] = type(state)
         copy, undo = copy_and_undo(cls)
         self._spec = spec or cls.__name__
-        self._start = copy(state)
+        self._start = guarded(copy, state)
         scale = partial(choose_scale, self._start) if hasattr(state, "evaluate") else None
         self.set_up(self._start, Methods(copy, undo, callable(getattr(state, "key", None)), scale))
         self.player_names = tuple(getattr(state, "player_names", self.player_names))

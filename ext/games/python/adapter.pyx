@@ -31,7 +31,7 @@ cdef class Methods:
 
 
 @cython.final
-@cython.freelist(64)
+@cython.trashcan(True)  # a long game is a long chain of these
 cdef class Position:
     """A user's object, and its answers so far."""
 

@@ -1,0 +1,58 @@
+"""Monte Carlo tree search: it needs no evaluation, only the rules."""
+
+import math
+import random
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from engine.budget import Budget
+from engine.games import as_game
+from ext.search.monte_carlo import TreeSearch
+from ext.search.result import Result
+
+
+class MonteCarlo:
+    """Searches by playing games out at random. A budget's `nodes` count those simulations.
+
+    A higher `exploration` spreads them over more moves. `informed` playouts use what a game knows,
+    such as taking a win in one. The tree stops growing at `memory_mb`. With the same `seed` and
+    budgets of nodes, the same searches give the same answers.
+    """
+
+    def __init__(
+        self,
+        *,
+        exploration: float = 0.7,
+        informed: bool = True,
+        memory_mb: float = 64,
+        seed: int | None = 0,
+    ) -> None:
+        for name, value in (("exploration", exploration), ("memory_mb", memory_mb)):
+            if not isinstance(value, int | float) or not 0 <= value < math.inf:
+                raise ValueError(f"{name} must be a number of at least 0, not {value!r}")
+        self.exploration, self.informed, self.memory_mb = exploration, informed, memory_mb
+        self.seed = seed
+        self._busy = threading.Lock()
+        self.clear()
+
+    def clear(self) -> None:
+        """Free the tree, and start the random numbers again from `seed`."""
+        seed = random.Random(self.seed).getrandbits(64)
+        self._walker = TreeSearch(self.exploration, self.informed, self.memory_mb, seed)
+
+    def search(
+        self, position: Any, budget: Budget, *, progress: Callable[[Result], object] | None = None
+    ) -> Result:
+        """Search until the budget runs out or the result is proved."""
+        if not self._busy.acquire(blocking=False):
+            raise RuntimeError("this MonteCarlo is already searching; make one for each thread")
+        try:
+            return self._walker.search(as_game(position), budget, progress)
+        finally:
+            self._busy.release()
+
+    @property
+    def tree_bytes(self) -> int:
+        """The size of the latest search's tree."""
+        return self._walker.tree_bytes

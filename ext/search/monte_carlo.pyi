@@ -1,0 +1,13 @@
+from collections.abc import Callable
+
+from ext.backbone.budget import Budget
+from ext.games.base import Game
+from ext.search.result import Result
+
+class TreeSearch:
+    def __init__(self, exploration: float, informed: bool, memory_mb: float, seed: int) -> None: ...
+    def search(
+        self, game: Game, budget: Budget, progress: Callable[[Result], object] | None
+    ) -> Result: ...
+    @property
+    def tree_bytes(self) -> int: ...

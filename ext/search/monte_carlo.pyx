@@ -1,0 +1,265 @@
+"""Monte Carlo tree search, which also proves results where its tree reaches the end of the game.
+
+Each simulation walks down the tree, plays on at random, and credits the result to the moves on
+its way. A node holds its values for the player who moved into it, so extra turns need no care.
+"""
+
+cimport cython
+from libc.math cimport INFINITY, exp, log, sqrt
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdlib cimport free, realloc
+
+from ext.backbone.bits cimport random_below
+from ext.backbone.budget cimport Budget
+from ext.backbone.deepening cimport DEEPEN, FINISHED, Deepening
+from ext.games.base cimport (
+    DRAWN_BY_RULE, FAILED, LOST, MAX_MOVES, MAX_PLY, NO_MOVE, ONGOING, WIN, WON, Game, Move,
+)
+
+from ext.search.result import Line, Result
+
+cdef enum:
+    UNPROVED = FAILED
+    FIRST_SIMULATIONS = 32  # iteration n ends after this times 2 ** n
+    LAST_ITERATION = 26  # after which the visits would not fit their 32 bits
+    MOST_NODES = 1 << 30
+
+cdef double SCORE_PER_LOGIT = 200  # so that a score of 100 is a 62% chance
+
+
+cdef struct Node:
+    double points  # 1 for each win and a half for each draw
+    float mean, doubt  # points / visits and 1 / sqrt(visits), kept because choosing reads them most
+    uint32_t visits
+    uint32_t first_child  # siblings lie side by side
+    uint16_t children
+    Move move
+    int16_t proof  # a sure score, counted from the position before `move`, or UNPROVED
+    uint8_t mover
+
+
+@cython.final
+cdef class TreeSearch(Deepening):
+    cdef double exploration
+    cdef bint informed  # use the game's hooks to leave out moves that are plainly bad
+    cdef int64_t max_bytes
+    cdef uint64_t random
+    cdef Game game
+
+    cdef Node* tree  # the root is first
+    cdef int64_t used, allocated, capacity
+
+    cdef int ply, reach
+    cdef Move[MAX_PLY] line  # the moves made from the root
+    cdef uint32_t[MAX_PLY + 1] path  # the nodes along the part of `line` that is in the tree
+    cdef Move[MAX_MOVES] moves
+
+    def __cinit__(self, double exploration, bint informed, double memory_mb, uint64_t seed):
+        self.exploration, self.informed, self.random = exploration, informed, seed
+        self.max_bytes = <int64_t> min(memory_mb * 2**20, <double> MOST_NODES * sizeof(Node))
+
+    def __dealloc__(self):
+        free(self.tree)
+
+    def search(self, Game game not None, Budget budget not None, progress):
+        self.meter.start(budget)
+        self.game = game.copy()
+        self.game.reserve(MAX_PLY)
+        self.needs_gil = game.needs_gil
+        self.capacity = min(self.max_bytes, budget.max_bytes) // sizeof(Node)
+        self.capacity = max(self.capacity, 1 + game.max_moves)
+        self.used = self.ply = self.reach = 0
+        if not self.make_room(1 + game.max_moves):
+            raise MemoryError("no memory for a search tree")
+        self.add_node(NO_MOVE, game.player)
+        cdef int status = self.list_moves_or_end(&self.tree[0].children)
+        if status == ONGOING:
+            self.add_children(0, self.tree[0].children)
+        else:
+            self.tree[0].proof = WIN if status == WON else -WIN if status == LOST else 0
+        return self.deepen(progress)
+
+    @property
+    def tree_bytes(self):
+        return self.used * sizeof(Node)
+
+    cdef int iterate(self, int depth) except -1 nogil:
+        self.patience = 0.7  # the next iteration doubles the time
+        while self.tree[0].proof == UNPROVED:
+            if self.meter.nodes >= <int64_t> FIRST_SIMULATIONS << depth:
+                return DEEPEN if depth < LAST_ITERATION else FINISHED
+            self.simulate()
+            if self.meter.stopped_by or self.meter.tick():
+                return DEEPEN
+        self.proved = True
+        return FINISHED
+
+    # One simulation
+
+    cdef int simulate(self) except -1 nogil:
+        cdef uint32_t index = 0
+        cdef uint16_t count = 0
+        cdef int status = ONGOING
+        while self.tree[index].children and self.tree[index].proof == UNPROVED:
+            index = self.most_urgent_child(&self.tree[index])
+            self.advance(self.tree[index].move)
+            self.path[self.ply] = index
+        cdef int length = self.ply
+        self.reach = max(self.reach, length)
+
+        cdef double first_players_points = 0.5  # the only proofs that are chosen are draws
+        if self.tree[index].proof == UNPROVED:
+            status = self.list_moves_or_end(&count)
+            if status != ONGOING:
+                self.prove(length, status)
+            elif self.tree[index].visits and length < MAX_PLY and self.make_room(count):
+                self.add_children(index, count)  # only on a second visit, which most never get
+            first_players_points = self.play_out(status, count)
+        while self.ply:
+            self.ply -= 1
+            self.game.unmake(self.line[self.ply])
+        if not self.meter.stopped_by:
+            self.credit(length, first_players_points)
+        return 0
+
+    cdef inline uint32_t most_urgent_child(self, Node* parent) noexcept nogil:
+        """UCB1: a move's mean result, plus a bonus that grows while the move is neglected."""
+        cdef float urgency, most = -INFINITY
+        cdef float bonus = self.exploration * sqrt(log(parent.visits + 2.0))
+        cdef uint32_t index, chosen = parent.first_child
+        for index in range(parent.first_child, parent.first_child + parent.children):
+            urgency = self.tree[index].mean + bonus * self.tree[index].doubt
+            chosen = index if urgency > most else chosen
+            most = max(most, urgency)
+        return chosen
+
+    cdef inline int advance(self, Move move) except -1 nogil:
+        self.game.make(move)
+        self.line[self.ply] = move
+        self.ply += 1
+        return 0
+
+    cdef inline int list_moves_or_end(self, uint16_t* count) except -1 nogil:
+        """Return the status, having filled `moves` if the game goes on."""
+        cdef int status = self.game.status(self.ply)
+        count[0] = 0
+        if status != ONGOING and (self.ply or status != DRAWN_BY_RULE):
+            return status
+        if self.informed:
+            count[0] = self.game.generate_forcing(self.moves)
+            count[0] += self.game.generate_quiet(self.moves + count[0])
+        else:
+            count[0] = self.game.generate(self.moves)
+        return ONGOING if count[0] else self.game.status_without_moves()
+
+    cdef inline double play_out(self, int status, uint16_t count) except -1 nogil:
+        """Play at random, and return the first player's points. A long game is estimated."""
+        cdef double points
+        while status == ONGOING and self.ply < MAX_PLY:
+            if self.needs_gil and self.meter.poll():  # one playout in Python can be slow
+                return 0
+            self.advance(self.moves[random_below(&self.random, count)])
+            status = self.list_moves_or_end(&count)
+        if status == ONGOING:
+            points = 1 / (1 + exp(-self.game.estimate() / SCORE_PER_LOGIT))
+        else:
+            points = 1 if status == WON else 0 if status == LOST else 0.5
+        return 1 - points if self.game.player else points
+
+    cdef inline void credit(self, int length, double first_players_points) noexcept nogil:
+        cdef Node* node
+        cdef int ply
+        for ply in range(length + 1):
+            node = &self.tree[self.path[ply]]
+            node.visits += 1
+            node.points += 1 - first_players_points if node.mover else first_players_points
+            if node.proof == UNPROVED:
+                node.mean, node.doubt = node.points / node.visits, 1 / sqrt(node.visits)
+
+    # The tree
+
+    cdef bint make_room(self, int count) noexcept nogil:
+        """False once the tree is as large as it may be. The simulations go on without growing it."""
+        if self.used + count > self.capacity:
+            return False
+        if self.used + count <= self.allocated:
+            return True
+        cdef int64_t wanted = min(2 * (self.used + count), self.capacity)
+        cdef Node* moved = <Node*> realloc(self.tree, wanted * sizeof(Node))
+        if moved != NULL:
+            self.tree, self.allocated = moved, wanted
+        return moved != NULL
+
+    cdef inline void add_node(self, Move move, int mover) noexcept nogil:
+        self.tree[self.used] = Node(0, INFINITY, 0, 0, 0, 0, move, UNPROVED, mover)  # tried first
+        self.used += 1
+
+    cdef void add_children(self, uint32_t parent, int count) noexcept nogil:
+        cdef int i, other
+        self.tree[parent].first_child, self.tree[parent].children = self.used, count
+        for i in range(count):  # in a random order
+            other = i + random_below(&self.random, count - i)
+            self.moves[i], self.moves[other] = self.moves[other], self.moves[i]
+            self.add_node(self.moves[i], self.game.player)
+
+    cdef void prove(self, int ply, int status) noexcept nogil:
+        """Record that the game ends here, and what follows from that further up the path."""
+        cdef int score = WIN if status == WON else -WIN if status == LOST else 0
+        cdef int player = self.game.player
+        cdef Node* node
+        while score != UNPROVED:
+            node = &self.tree[self.path[ply]]
+            if not ply:
+                node.proof = score
+                return
+            score -= (score > 0) - (score < 0)  # one ply further from the end
+            node.proof = score if node.mover == player else -score
+            node.mean, node.doubt = 0.5 if score == 0 else -INFINITY, 0
+            player, ply = node.mover, ply - 1
+            score = node.proof if node.proof > 0 else self.best_proof(&self.tree[self.path[ply]])
+
+    cdef int best_proof(self, Node* parent) noexcept nogil:
+        """UNPROVED, which is above every score, unless all the children are proved."""
+        cdef int best = -WIN
+        cdef uint32_t index
+        for index in range(parent.first_child, parent.first_child + parent.children):
+            best = max(best, self.tree[index].proof)
+        return best
+
+    # The answer
+
+    cdef Node* best_child(self, Node* parent) noexcept:
+        """A proved win, or else the most visited move that is not lost, or the slowest loss."""
+        cdef Node* best = NULL
+        cdef Node* child
+        cdef double merit, most = -INFINITY
+        cdef uint32_t index
+        for index in range(parent.first_child, parent.first_child + parent.children):
+            child = &self.tree[index]
+            if child.proof == UNPROVED or child.proof == 0:
+                merit = child.visits + child.points / (child.visits + 1)
+            else:
+                merit = child.proof * 1e10
+            if merit > most:
+                best, most = child, merit
+        return best
+
+    cdef object answer(self):
+        cdef Node* root = self.tree
+        cdef Node* best = self.best_child(root)
+        cdef Node* node = best
+        pv, movers = [], []
+        while node != NULL and (node == best or node.visits or node.proof != UNPROVED):
+            pv.append(self.game.decode(node.move))
+            movers.append(node.mover)
+            node = self.best_child(node)
+
+        cdef double chance
+        score, mate = root.proof, None
+        if root.proof == UNPROVED:
+            chance = (best.points + 0.5) / (best.visits + 1)
+            score = round(SCORE_PER_LOGIT * log(chance / (1 - chance)))
+        elif root.proof:
+            mate = movers.count(root.mover) if score > 0 else -movers.count(1 - root.mover)
+        self.proved = root.proof != UNPROVED
+        return Result([Line(score, mate, pv)], self.statistics(), self.reach)

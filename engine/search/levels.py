@@ -1,0 +1,111 @@
+"""Ten levels of play for any game, from one that a child beats to full strength.
+
+A weak level looks only a little way ahead, scores several moves, and draws one by lot: the worse
+a move, the less likely. So it errs as people do, often slightly and now and then badly.
+"""
+
+import bisect
+import math
+import random
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from engine.budget import Budget
+from engine.search.engine import Engine
+from ext.search.result import Line, Result
+
+EVERY_MOVE = 4096
+
+
+class Level(NamedTuple):
+    depth: int
+    nodes: int
+    """No deeper step is begun after this many."""
+    lines: int
+    """How many of the best moves are in the draw."""
+    tolerance: int
+    """A move that scores this much less than the best is e times less likely."""
+    elo: int
+    """In chess; docs/uci.md says how it was measured."""
+
+
+LEVELS = (
+    Level(depth=1, nodes=100, lines=EVERY_MOVE, tolerance=250, elo=400),
+    Level(depth=2, nodes=1_000, lines=EVERY_MOVE, tolerance=110, elo=700),
+    Level(depth=3, nodes=1_500, lines=12, tolerance=65, elo=1000),
+    Level(depth=4, nodes=2_000, lines=8, tolerance=42, elo=1300),
+    Level(depth=5, nodes=3_000, lines=5, tolerance=28, elo=1600),
+    Level(depth=7, nodes=4_000, lines=4, tolerance=17, elo=1900),
+    Level(depth=9, nodes=6_000, lines=3, tolerance=9, elo=2150),
+    Level(depth=12, nodes=10_000, lines=2, tolerance=4, elo=2400),
+    Level(depth=16, nodes=25_000, lines=1, tolerance=1, elo=2650),
+)
+FULL_STRENGTH = len(LEVELS) + 1
+LOWEST_ELO, HIGHEST_ELO = LEVELS[0].elo, LEVELS[-1].elo
+
+
+class Enough(Exception):
+    """Ends a search at the level's limit. The budget is the caller's, so it is left alone."""
+
+    def __init__(self, result: Result) -> None:
+        self.result = result
+
+
+class Handicap:
+    """Makes an engine play at a level from 1 to 10. The same seed gives the same choices.
+
+    At level 3.25, one move in four is played at level 4 and the rest at level 3.
+    """
+
+    def __init__(self, level: float, seed: int | None = None) -> None:
+        if not 1 <= level <= FULL_STRENGTH:
+            raise ValueError(f"level must be from 1 to {FULL_STRENGTH}, not {level!r}")
+        self.level = level
+        self.random = random.Random(seed)
+
+    @classmethod
+    def from_elo(cls, elo: float, seed: int | None = None) -> "Handicap":
+        """The level that plays chess at about this rating, or the nearest that there is."""
+        elo = min(max(elo, LOWEST_ELO), HIGHEST_ELO)
+        above = max(1, bisect.bisect_left([level.elo for level in LEVELS], elo))
+        low, high = LEVELS[above - 1].elo, LEVELS[above].elo
+        return cls(above + (elo - low) / (high - low), seed)
+
+    def search(
+        self,
+        engine: Engine,
+        position: Any,
+        budget: Budget,
+        *,
+        progress: Callable[[Result], object] | None = None,
+        only: Sequence[Any] | None = None,
+    ) -> Result:
+        """Like `engine.search`, but the first line is the one to play and may not be the best."""
+        number = int(self.level) + (self.random.random() < self.level % 1)
+        if number == FULL_STRENGTH:
+            return engine.search(position, budget, progress=progress, only=only)
+        level = LEVELS[number - 1]
+
+        def watch(result: Result) -> None:
+            if progress is not None:
+                progress(result)
+            if result.statistics.depth >= level.depth or result.statistics.nodes >= level.nodes:
+                raise Enough(result)
+
+        try:
+            result = engine.search(position, budget, progress=watch, lines=level.lines, only=only)
+        except Enough as enough:
+            result = enough.result
+        chosen = self.draw(result.lines, level.tolerance)
+        if chosen is result.lines[0]:
+            return result
+        others = [line for line in result.lines if line is not chosen]
+        statistics = result.statistics._replace(proved=False)
+        return result._replace(lines=[chosen, *others], statistics=statistics)
+
+    def draw(self, lines: list[Line], tolerance: int) -> Line:
+        best = max(lines, key=lambda line: line.score)
+        if best.mate is not None:
+            return best  # drawing among wins of different lengths might never finish one
+        weights = [math.exp((line.score - best.score) / tolerance) for line in lines]
+        return self.random.choices(lines, weights)[0]

@@ -1,0 +1,115 @@
+"""Syzygy endgame tables at the root: they say which moves keep the result, and a search picks."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import chess
+import chess.syzygy
+
+from engine.search import Line, Result
+
+TABLE_WIN = 20_000  # above every estimate and below every mate
+FIFTY_MOVES = 100  # plies
+HURRY_FROM = 90  # the tables may be a ply off, so the shortest way is taken before it is too late
+
+
+class Rank(NamedTuple):
+    """How good a move is. Ranks compare, and the higher is the better."""
+
+    outcome: int
+    """1 for a win, 0 for a draw and -1 for a loss, with the fifty-move rule counted in."""
+    urgency: int
+    """Orders moves of one outcome, where leaving the choice to a search could change it."""
+
+
+class Verdict(NamedTuple):
+    ranks: dict[chess.Move, Rank]
+
+    def moves(self, at_least: int = 1) -> list[chess.Move]:
+        """The moves to search: all of the best rank, and the next best to make up `at_least`."""
+        ordered = sorted(self.ranks, key=self.ranks.__getitem__, reverse=True)
+        tied = sum(rank == self.ranks[ordered[0]] for rank in self.ranks.values())
+        return ordered[: max(tied, at_least)]
+
+    def correct(self, result: Result) -> Result:
+        """A search's result with the scores, and the order of lines, that the tables prove."""
+        lines = [self.rescore(line) for line in result.lines]
+        lines.sort(key=lambda line: self.ranks[line.pv[0]], reverse=True)
+        return result._replace(lines=lines)
+
+    def rescore(self, line: Line) -> Line:
+        outcome = self.ranks[line.pv[0]].outcome
+        if line.mate is not None and line.mate * outcome > 0:
+            return line
+        return Line(outcome * TABLE_WIN, None, line.pv)
+
+
+class Tablebase:
+    """The tables in some folders, which are separated as in PATH."""
+
+    def __init__(self, folders: str | os.PathLike[str]) -> None:
+        self.tables = chess.syzygy.Tablebase()
+        paths = [Path(name.strip()) for name in os.fspath(folders).split(os.pathsep) if name]
+        self.files = sum(self.tables.add_directory(path) for path in paths)
+        names = [file.stem for path in paths for file in path.glob("*.rtbw")]
+        self.max_pieces = max((len(name) - len("v") for name in names), default=0)
+        if not self.files or not self.max_pieces:
+            raise ValueError(f"there are no Syzygy tables (.rtbw files) in {folders}")
+
+    def probe(
+        self,
+        board: chess.Board,
+        *,
+        only: Sequence[chess.Move] | None = None,
+        give_up: Callable[[], bool] = lambda: False,
+    ) -> Verdict | None:
+        """Rank the moves. None if the tables lack the position, or `give_up` says time is up."""
+        if board.piece_count() > self.max_pieces or board.clean_castling_rights():
+            return None
+        board = board.copy(stack=board.halfmove_clock)
+        hurry = has_repeated(board)
+        ranks = {}
+        for move in only or list(board.legal_moves):
+            if give_up():
+                return None
+            board.push(move)
+            try:
+                ranks[move] = self.rank_last_move(board, hurry)
+            except chess.syzygy.MissingTableError:
+                return None
+            board.pop()
+        return Verdict(ranks) if ranks else None
+
+    def rank_last_move(self, board: chess.Board, hurry: bool) -> Rank:
+        if board.is_checkmate():
+            return Rank(1, 1)
+        if board.halfmove_clock >= FIFTY_MOVES or board.is_repetition(3):
+            return Rank(0, 0)
+        value = -self.tables.probe_wdl(board)  # ±2 is decisive; ±1 would be but for the rule
+        if abs(value) < 2:
+            return Rank(0, value)
+        outcome = value // 2
+        if board.halfmove_clock == 0:
+            return Rank(outcome, 0)
+        # The count at the next capture, pawn move or mate. Without DTZ files it is unknown.
+        count = board.halfmove_clock + abs(self.tables.get_dtz(board) or 0)
+        if count > FIFTY_MOVES:
+            return Rank(0, outcome)
+        return Rank(outcome, -outcome * count if hurry or count > HURRY_FROM else 0)
+
+    def close(self) -> None:
+        self.tables.close()
+
+
+def has_repeated(board: chess.Board) -> bool:
+    """Whether play has gone in a circle, a sign that the search alone is making no progress."""
+    earlier = board.copy()
+    seen = {earlier.epd()}
+    while earlier.move_stack and len(seen) <= FIFTY_MOVES:
+        earlier.pop()
+        if (position := earlier.epd()) in seen:
+            return True
+        seen.add(position)
+    return False

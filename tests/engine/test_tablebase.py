@@ -1,0 +1,45 @@
+import chess
+import pytest
+
+from engine.budget import Budget
+from engine.epd import read_epd
+from engine.search import Engine
+from engine.tablebase import Tablebase
+
+
+@pytest.fixture(scope="module")
+def tables(data):
+    return Tablebase(data / "chess/syzygy")
+
+
+def outcome(verdict):
+    return max(verdict.ranks.values()).outcome
+
+
+def test_outcomes_match_the_published_values(data, tables):
+    records = read_epd(data / "chess/epd/endgame.epd")[::8]
+    verdicts = [(record, tables.probe(record.board)) for record in records]
+    known = [(record, verdict) for record, verdict in verdicts if verdict]
+    assert len(known) > 15
+    for record, verdict in known:
+        assert outcome(verdict) == int(int(record.operations["wdl"]) / 2)
+
+
+def test_the_fifty_move_rule_counts(tables):
+    fen = "8/8/4k3/8/8/3K4/R7/8 w - - {} 80"
+    plies = tables.tables.probe_dtz(chess.Board(fen.format(0)))
+    assert outcome(tables.probe(chess.Board(fen.format(100 - plies)))) == 1
+    assert outcome(tables.probe(chess.Board(fen.format(102 - plies)))) == 0
+
+
+def test_a_search_of_one_ply_wins_with_the_tables(tables):
+    board, engine = chess.Board("8/8/4k3/8/8/3K4/R7/8 w - - 50 80"), Engine()
+    while not (board.is_game_over() or board.is_repetition(3) or board.is_fifty_moves()):
+        board.push(engine.search(board, Budget(depth=1), only=tables.probe(board).moves()).move)
+    assert board.is_checkmate()
+
+
+def test_what_the_tables_do_not_hold(tables):
+    assert tables.probe(chess.Board()) is None
+    assert tables.probe(chess.Board("4k3/8/8/8/8/8/8/R3K3 w Q - 0 1")) is None
+    assert tables.probe(chess.Board("4k3/8/8/8/8/8/8/R3K3 w - - 0 1"), give_up=lambda: True) is None

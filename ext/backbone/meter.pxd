@@ -33,7 +33,7 @@ cdef class Meter:
 
     cdef inline int tick(self) except -1 nogil:
         """Count a node. True if the budget has run out."""
-        self.nodes += 1
+        self.nodes += not self.stopped_by
         if self.nodes >= self.next_poll:
             return self.poll()
         return 0

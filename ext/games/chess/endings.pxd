@@ -1,9 +1,9 @@
 # Endings where counting terms misleads: drawn ones, and mates against a bare king.
 
-from ext.backbone.bits cimport lowest_bit, popcount, several
+from ext.backbone.bits cimport lowest_bit, pop_lowest, popcount, several
 from ext.games.chess.attacks cimport (
-    BISHOP, DARK_SQUARES, FILE_A, FILE_H, KING, KNIGHT, PAWN, QUEEN, ROOK, Bitboard, distance,
-    file_of, holds, rank_of,
+    BISHOP, DARK_SQUARES, FILE_A, FILE_H, KING, KNIGHT, PAWN, QUEEN, ROOK, Bitboard, distance, east,
+    file_of, holds, piece_attacks, rank_of, west,
 )
 from ext.games.chess.position cimport Position, king_of, men, straight_movers
 
@@ -51,23 +51,52 @@ cdef inline int winning_scale(const Position* position, int strong) noexcept nog
     return min(FULL_SCALE, 72 + 14 * pawns)
 
 
+cdef inline int steps_between(int a, int b) noexcept nogil:
+    return abs(file_of(a) - file_of(b)) + abs(rank_of(a) - rank_of(b))
+
+
+cdef inline Bitboard cage_of(const Position* position, int strong) noexcept nogil:
+    """The squares that a bare king could walk to, if the other side's men stood still."""
+    cdef Bitboard hunters = position.colours[strong] & ~position.pieces[PAWN], walls = 0
+    cdef Bitboard cage = 0, grown = position.colours[1 - strong]
+    cdef int square
+    while hunters:
+        square = pop_lowest(&hunters)
+        walls |= piece_attacks(position.piece_on[square], square, position.colours[strong])
+    while grown != cage:
+        cage = grown
+        grown |= west(grown) | east(grown)
+        grown = cage | (grown | grown << 8 | grown >> 8) & ~walls
+    return cage
+
+
+cdef inline int corner_hunt(const Position* position, int strong, int prey) noexcept nogil:
+    """Bishop and knight force mate only in the bishop's corners, so shut the king in near one."""
+    cdef Bitboard cage = cage_of(position, strong)
+    cdef int flip = 0 if position.pieces[BISHOP] & DARK_SQUARES else 7, square, worst = 7
+    cdef int score = 30 * abs(file_of(prey ^ flip) + rank_of(prey) - 7) - 4 * popcount(cage)
+    while cage:
+        square = pop_lowest(&cage) ^ flip
+        worst = min(worst, abs(file_of(square) + rank_of(square) - 7))
+    return score + 50 * worst - 4 * steps_between(prey, lowest_bit(position.pieces[KNIGHT]))
+
+
 cdef inline int mating_score(const Position* position, int strong) noexcept nogil:
     """With a mating force against a bare king: drive it to a corner and come close. Else 0."""
     if several(position.colours[1 - strong]):
         return 0
     cdef Bitboard bishops = position.pieces[BISHOP]
-    cdef int prey = king_of(position, 1 - strong), hunter = king_of(position, strong), cornered
-    cdef int file = file_of(prey), rank = rank_of(prey)
-    if straight_movers(position) or (bishops & DARK_SQUARES and bishops & ~DARK_SQUARES):
-        cornered = 10 * (abs(2 * file - 7) + abs(2 * rank - 7))
-    elif bishops and position.pieces[KNIGHT]:  # mate is only forced in the bishop's corners
-        cornered = 60 * abs(file + rank - 7 if bishops & DARK_SQUARES else file - rank)
-    else:
-        return 0
-    return (
+    cdef int prey = king_of(position, 1 - strong)
+    cdef int score = (
         KNOWN_WIN + 100 * (officer_points(position, strong) + popcount(position.pieces[PAWN]))
-        + cornered - 10 * (abs(file - file_of(hunter)) + abs(rank - rank_of(hunter)))
+        + 5 * (abs(2 * file_of(prey) - 7) + abs(2 * rank_of(prey) - 7))
+        - 8 * steps_between(prey, king_of(position, strong))
     )
+    if straight_movers(position) or (bishops & DARK_SQUARES and bishops & ~DARK_SQUARES):
+        return score
+    if bishops and position.pieces[KNIGHT]:
+        return score + corner_hunt(position, strong, prey) - KNOWN_WIN // 5
+    return 0
 
 
 cdef inline int known_score(const Position* position) noexcept nogil:

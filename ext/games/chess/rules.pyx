@@ -10,7 +10,7 @@ from ext.backbone.bits cimport (
 from ext.games.base cimport DRAWN, DRAWN_BY_RULE, FAILED, LOST, ONGOING, PASS, Candidate, Move
 from ext.games.chess.attacks cimport (
     BACK_RANKS, BISHOP, BLACK, DARK_SQUARES, EMPTY, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE,
-    Bitboard, holds, relative_rank,
+    Bitboard, holds, piece_attacks, relative_rank,
 )
 from ext.games.chess.evaluation cimport evaluate, trace
 from ext.games.chess.moves cimport FORCING, QUIET, is_legal_move, list_moves
@@ -26,7 +26,6 @@ from ext.games.outcome import PositionError
 
 cdef enum:
     FIFTY_MOVES = 100
-    NEARLY_FIFTY = 80  # from here on, the clock makes a different position of the same board
     MOST_MOVES = 768  # above any position's, even one that no game can reach
 
 cdef tuple COLOUR_NAMES = ("White", "Black")
@@ -139,9 +138,7 @@ cdef class ChessRules(Game):
         return count
 
     cdef uint64_t hash(self) except? 1 nogil:
-        if self.now.halfmove_clock < NEARLY_FIFTY:
-            return self.now.key
-        return self.now.key ^ scramble(self.now.halfmove_clock)
+        return self.now.key ^ clock_key(self.now.halfmove_clock)
 
     cdef int estimate(self) except FAILED nogil:
         return evaluate(self.now)
@@ -165,8 +162,16 @@ cdef class ChessRules(Game):
         return exchange_gains(self.now, move, gain)
 
     cdef bint can_pass(self) noexcept nogil:
-        # With only pawns, having to move is often a burden.
-        return several(self.now.colours[self.player] & ~self.now.pieces[PAWN])
+        # With no officer that is free to waste a move, having to move is often a burden.
+        cdef Bitboard ours = self.now.colours[self.player]
+        cdef Bitboard officers = ours & ~(self.now.pieces[PAWN] | self.now.pieces[KING])
+        if several(officers) or not officers:
+            return officers != 0
+        cdef int square = lowest_bit(officers)
+        return several(
+            piece_attacks(self.now.piece_on[square], square, occupied_in(self.now))
+            & ~occupied_in(self.now)
+        )
 
     cdef uint64_t hash_after(self, Move move) noexcept nogil:
         return guess_key(self.now, move)
@@ -180,6 +185,8 @@ cdef class ChessRules(Game):
     cdef int fade(self, int estimate) noexcept nogil:
         # An advantage shrinks as the fifty-move rule draws near, which makes the winner hurry.
         cdef int span = 2 * FIFTY_MOVES
+        if not several(self.now.colours[WHITE]) or not several(self.now.colours[BLACK]):
+            return estimate  # a hunt has its own measure of progress
         return estimate * (span - min(self.now.halfmove_clock, FIFTY_MOVES)) // span
 
     # Moves as users see them
@@ -232,6 +239,13 @@ cdef class ChessRules(Game):
     @property
     def halfmove_clock(self):
         return self.now.halfmove_clock
+
+
+cdef inline uint64_t clock_key(int clock) noexcept nogil:
+    """Scores fade with the fifty-move clock, so a board long revisited is a new position."""
+    if clock < 16:
+        return 0
+    return scramble(clock if clock >= FIFTY_MOVES - 12 else clock // 8)
 
 
 cdef bint can_mate(const Position* position, int colour) noexcept nogil:

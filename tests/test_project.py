@@ -24,7 +24,7 @@ def test_imports_run_one_way():
         )
 
 
-@pytest.mark.parametrize("page", filter(samples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(samples, PAGES)), ids=lambda page: page.name)
 def test_the_samples_in_the_docs_run(page, tmp_path):
     code = "\n".join(samples(page))
     for extra in re.findall(r"<!-- needs (\w+) -->", page.read_text("utf-8")):

@@ -10,7 +10,7 @@ from ext.backbone.bits cimport (
 from ext.games.base cimport DRAWN, DRAWN_BY_RULE, FAILED, LOST, ONGOING, PASS, Candidate, Move
 from ext.games.chess.attacks cimport (
     BACK_RANKS, BISHOP, BLACK, DARK_SQUARES, EMPTY, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE,
-    Bitboard, holds, piece_attacks, relative_rank,
+    Bitboard, holds, relative_rank,
 )
 from ext.games.chess.evaluation cimport evaluate, trace
 from ext.games.chess.moves cimport FORCING, QUIET, is_legal_move, list_moves
@@ -162,16 +162,8 @@ cdef class ChessRules(Game):
         return exchange_gains(self.now, move, gain)
 
     cdef bint can_pass(self) noexcept nogil:
-        # With no officer that is free to waste a move, having to move is often a burden.
-        cdef Bitboard ours = self.now.colours[self.player]
-        cdef Bitboard officers = ours & ~(self.now.pieces[PAWN] | self.now.pieces[KING])
-        if several(officers) or not officers:
-            return officers != 0
-        cdef int square = lowest_bit(officers)
-        return several(
-            piece_attacks(self.now.piece_on[square], square, occupied_in(self.now))
-            & ~occupied_in(self.now)
-        )
+        # With only pawns, having to move is often a burden.
+        return several(self.now.colours[self.player] & ~self.now.pieces[PAWN])
 
     cdef uint64_t hash_after(self, Move move) noexcept nogil:
         return guess_key(self.now, move)

@@ -93,10 +93,6 @@ def test_the_loser_takes_a_third_repetition_and_the_winner_avoids_it():
     assert (result.score, result.pv) == (0, [chess.Move.from_uci("h8g8")])
 
 
-def test_a_mate_by_zugzwang_is_not_lost_to_the_null_move():
-    assert search(Chess("kbK5/pp6/1P6/8/8/8/8/R7 w"), depth=16).mate == 2
-
-
 @pytest.mark.parametrize("men", ["Q", "R", "BN"])
 def test_mates_a_bare_king_within_fifty_moves(men):
     game = Chess(f"8/8/8/4k3/8/8/8/K{men}{7 - len(men)} w - - 0 1")

@@ -112,7 +112,7 @@ def split_games(text: str, plies: int | None) -> Iterator[GameText]:
         if game.ends_before(token):
             yield game
             game = GameText(token.start(), plies)
-        between_games = not game.tags and not game.move_places
+        between_games = not (game.tags or game.move_places or game.fault)
         if between_games and token.lastgroup == "unknown" and is_heading(text, token.start()):
             heading_ends = text.find("\n", token.start()) % (len(text) + 1)
             game = GameText(heading_ends, plies)

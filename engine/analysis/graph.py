@@ -1,0 +1,48 @@
+"""The course of a game, drawn in text."""
+
+import math
+from collections.abc import Sequence
+
+from engine.analysis.review import ReviewedMove
+
+HEIGHT = 8
+EIGHTHS = " ▁▂▃▄▅▆▇█"
+PLAIN = "    .####"
+MARGIN = 7
+
+
+def draw_graph(moves: Sequence[ReviewedMove], width: int = 80, *, plain: bool = False) -> str:
+    """White's expected points after each move, with `?` under the mistakes and blunders."""
+    if not moves:
+        return ""
+    room = max(width - MARGIN, 10)
+    stretch = max(1, min(3, room // len(moves)))
+    step = math.ceil(len(moves) / room)
+    groups = [moves[at : at + step] for at in range(0, len(moves), step)]
+    labels = {HEIGHT - 1: "White", HEIGHT // 2: "level", 0: "Black"}
+    rows = []
+    for row in reversed(range(HEIGHT)):
+        cells = "".join(cell(group[-1].white_points, row, plain) * stretch for group in groups)
+        rows.append(f"{labels.get(row, ''):>5} {'|' if plain else '│'}{cells}")
+    marks = "".join(("?" if any(map(is_serious, group)) else "").ljust(stretch) for group in groups)
+    rows += [" " * MARGIN + line for line in (marks, move_numbers(groups, stretch)) if line.strip()]
+    return "\n".join(row.rstrip() for row in rows)
+
+
+def cell(points: float, row: int, plain: bool) -> str:
+    filled = min(max(round(8 * (points * HEIGHT - row)), 0), 8)
+    if not filled and row == HEIGHT // 2:
+        return "_"
+    return (PLAIN if plain else EIGHTHS)[filled]
+
+
+def is_serious(move: ReviewedMove) -> bool:
+    return move.mark is not None and move.mark.sign != "?!"
+
+
+def move_numbers(groups: Sequence[Sequence[ReviewedMove]], stretch: int) -> str:
+    axis = ""
+    for column, group in enumerate(groups):
+        if not axis or column * stretch >= len(axis) + 8:
+            axis = axis.ljust(column * stretch) + str(group[0].board.fullmove_number)
+    return axis

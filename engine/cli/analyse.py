@@ -1,0 +1,101 @@
+"""`plyground analyse`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from engine.cli.common import GameArgument, JsonOption, PositionOption, TimeOption
+
+if TYPE_CHECKING:
+    from engine.budget import Budget
+    from engine.games import Game
+    from engine.search import Result
+
+app = typer.Typer()
+
+DEFAULT_SECONDS = 1.0
+TREE_DEPTH = 2
+
+
+@app.command()
+def analyse(
+    game: GameArgument,
+    position: PositionOption = None,
+    moves: Annotated[str, typer.Option(help="Moves to play from the position first.")] = "",
+    time: TimeOption = None,
+    depth: Annotated[int | None, typer.Option(help="Stop after this many plies.")] = None,
+    nodes: Annotated[int | None, typer.Option(help="Stop after this many nodes.")] = None,
+    threads: Annotated[int, typer.Option(min=1)] = 1,
+    lines: Annotated[
+        int, typer.Option("--lines", "--multipv", min=1, help="Show this many of the best moves.")
+    ] = 1,
+    algorithm: Annotated[
+        Literal["full", "alphabeta", "minimax", "mcts"] | None,
+        typer.Option(help="By default the full search, but plain alphabeta for --tree."),
+    ] = None,
+    table_mb: Annotated[float, typer.Option("--hash", help="The table's size in MB.")] = 64,
+    compare: Annotated[
+        bool, typer.Option("--compare", help="Count the nodes that each algorithm needs.")
+    ] = False,
+    tree: Annotated[
+        bool, typer.Option("--tree", help="Draw the search tree to a small --depth.")
+    ] = False,
+    epd: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Run a suite of chess positions.")
+    ] = None,
+    json: JsonOption = False,
+) -> None:
+    """Search a position, or a suite of them. With no limit, a search takes a second."""
+    from engine.analysis.comparison import compare_algorithms
+    from engine.analysis.drawing import draw_tree
+    from engine.analysis.notation import is_chess
+    from engine.analysis.suite import run_suite
+    from engine.budget import Budget
+    from engine.cli.views.analysis import print_comparison, print_suite
+    from engine.epd import read_epd
+    from engine.games import new_game
+    from engine.search import Engine, MonteCarlo
+
+    if compare + tree + (epd is not None) > 1:
+        raise ValueError("give only one of --compare, --tree and --epd")
+    if algorithm == "mcts" and (compare or tree or epd or threads > 1 or lines > 1):
+        raise ValueError("mcts takes none of --compare, --tree, --epd, --threads and --lines")
+    start = new_game(game, position, moves)
+    unlimited = time is None and depth is None and nodes is None
+    budget = Budget(time=DEFAULT_SECONDS if unlimited else time, depth=depth, nodes=nodes)
+
+    if compare:
+        print_comparison(start, compare_algorithms(start, budget), json)
+    elif tree:
+        if json:
+            raise ValueError("--tree draws for people; in Python, Engine.tree gives the nodes")
+        print(draw_tree(start, Engine(algorithm or "alphabeta").tree(start, depth or TREE_DEPTH)))
+    elif algorithm == "mcts":
+        show_search(MonteCarlo().search, start, budget, json)
+    else:
+        engine = Engine(algorithm or "full", table_mb=table_mb, threads=threads)
+        if epd is None:
+            show_search(partial(engine.search, lines=lines), start, budget, json)
+        elif not is_chess(start) or position or moves:
+            raise ValueError("--epd gives the positions, and they are of chess")
+        else:
+            records = read_epd(epd, chess960=start.spec == "chess960")
+            print_suite(run_suite(records, engine, budget), json)
+
+
+def show_search(search: Callable[..., Result], game: Game, budget: Budget, json: bool) -> None:
+    from engine.budget import Interrupted
+    from engine.cli.views.analysis import live_lines, print_result
+
+    try:
+        with live_lines(game, json) as progress:
+            result = search(game, budget, progress=progress)
+    except Interrupted as interrupted:
+        print_result(game, interrupted.result, json)
+        raise
+    print_result(game, result, json)

@@ -1,0 +1,1 @@
+"""How commands print their answers. Each is imported only when its command runs."""

@@ -70,19 +70,24 @@ def overrun(searcher: Engine | MonteCarlo, spec: str, samples: int) -> float:
     return percentile_99(late)
 
 
-def launch(command: Sequence[str]) -> float:
+def launch(command: Sequence[str], text: str, reply: str) -> float:
     started = time.perf_counter()
     pipe = Pipe(command)
-    pipe.milliseconds("uci", "uciok")
+    pipe.milliseconds(text, reply)
     elapsed = time.perf_counter() - started
     pipe.close()
     return 1000 * elapsed
 
 
+def median_launches(commands: list[list[str]], text: str, reply: str) -> list[float]:
+    runs = [[launch(command, text, reply) for command in commands] for _ in range(9)]
+    return [statistics.median(column) for column in zip(*runs, strict=True)]
+
+
 def over_the_pipe(command: Sequence[str], samples: int) -> tuple[float, float]:
     """The lateness of `go movetime`, and the wait after `stop`."""
     pipe, rng = Pipe(command), random.Random(2)
-    pipe.milliseconds("setoption name Move Overhead value 0\nisready", "readyok")
+    pipe.milliseconds("uci\nsetoption name Move Overhead value 0\nisready", "readyok")
     late, waits = [], []
     for _ in range(samples):
         pipe.send(f"position fen {random_position('chess', rng).position}")
@@ -123,7 +128,7 @@ def main() -> None:
         report_limit(f"overrun at the 99th percentile, {name}", late, "ms", at_most=5)
 
     ours, theirs = (over_the_pipe(command, options.samples) for command in (PLYGROUND, stockfish))
-    starts = [statistics.median(launch(each) for _ in range(9)) for each in (PLYGROUND, stockfish)]
+    starts = median_launches([PLYGROUND, stockfish], "uci", "uciok")
     for task, own, peer, limit in [
         ("overrun at the 99th percentile, go movetime", ours[0], theirs[0], 5),
         ("stop to bestmove at the 99th percentile", ours[1], theirs[1], 10),
@@ -131,6 +136,8 @@ def main() -> None:
     ]:
         report_limit(task, own, "ms", at_most=limit)
         report_ratio(task, own, "Stockfish", peer, "ms", lower_is_better=True)
+    own, peer = median_launches([PLYGROUND, stockfish], "uci\nisready", "readyok")
+    report_ratio("launch to readyok, median", own, "Stockfish", peer, "ms", lower_is_better=True)
 
     for megabytes, threads in [(16, 1), (512, 2)] if sys.platform == "linux" else []:
         extra = memory_beyond_table(megabytes, threads)

@@ -5,16 +5,21 @@ queues everything else for one worker. So commands take effect in order, and not
 uses can change under it.
 """
 
+from __future__ import annotations
+
 import queue
 import re
 import threading
 from collections import deque
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from engine.uci.options import OPTIONS
-from engine.uci.player import Player
 from engine.uci.request import Request
+
+if TYPE_CHECKING:
+    from engine.uci.player import Player
 
 NOTICE_LENGTH = 300
 
@@ -22,15 +27,14 @@ NOTICE_LENGTH = 300
 class Session:
     def __init__(self, send: Callable[[str], None]) -> None:
         self.send = send
-        self.player = Player(send, self.notify)
         self.unanswered: deque[Request] = deque()
-        self.tasks: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
+        self.tasks: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
         self.commands: dict[str, Callable[[str], None]] = {
-            "uci": lambda _: self.when_ready(introduction()),
+            "uci": self.introduce,
             "isready": lambda _: self.when_ready("readyok"),
-            "setoption": lambda text: self.tasks.put(partial(self.player.set_option, text)),
-            "position": lambda text: self.tasks.put(partial(self.player.position.set, text)),
-            "ucinewgame": lambda _: self.tasks.put(self.player.new_game),
+            "setoption": lambda text: self.tasks.put(lambda: self.player.set_option(text)),
+            "position": lambda text: self.tasks.put(lambda: self.player.position.set(text)),
+            "ucinewgame": lambda _: self.tasks.put(lambda: self.player.new_game()),
             "go": self.go,
             "stop": self.stop,
             "ponderhit": self.ponderhit,
@@ -42,6 +46,13 @@ class Session:
         self.command_word = re.compile(rf"(?<!\S)(?:{'|'.join(self.commands)})(?!\S)", re.I | re.A)
         self.worker = threading.Thread(target=self.work, name="search", daemon=True)
         self.worker.start()
+
+    @cached_property
+    def player(self) -> Player:
+        """For the worker alone. python-chess is slow to import, so it waits until after `uciok`."""
+        from engine.uci.player import Player
+
+        return Player(self.send, self.notify)
 
     def handle(self, line: str) -> bool:
         """Obey one line. False if it was `quit`."""
@@ -61,6 +72,11 @@ class Session:
 
     def notify(self, message: str) -> None:
         self.send(f"info string {' '.join(message[:NOTICE_LENGTH].split())}")
+
+    def introduce(self, _: str) -> None:
+        names = ["id name Plyground", "id author the Plyground authors"]
+        self.when_ready("\n".join([*names, *(option.declaration() for option in OPTIONS), "uciok"]))
+        self.tasks.put(lambda: self.player)
 
     def when_ready(self, reply: str) -> None:
         """Reply once earlier commands are done, but never wait for a search."""
@@ -103,8 +119,3 @@ class Session:
         request.may_answer.wait()
         self.unanswered.popleft()
         self.send(f"bestmove {reply}")
-
-
-def introduction() -> str:
-    options = [option.declaration() for option in OPTIONS]
-    return "\n".join(["id name Plyground", "id author the Plyground authors", *options, "uciok"])

@@ -8,27 +8,24 @@ above beta a lower bound. Once the meter has stopped, scores mean nothing and ar
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.math cimport log
-from libc.string cimport memcpy
 
-from ext.games.base cimport DECIDED, DRAWN_BY_RULE, MAX_PLY, NO_MOVE, ONGOING, PASS
-from ext.search.entry cimport (
-    AT_LEAST, AT_MOST, EXACT, NO_BOUND, Entry, packed_entry, read_entry, settles,
-)
+from ext.games.base cimport DECIDED, MAX_PLY, NO_MOVE, PASS
+from ext.search.entry cimport AT_LEAST, AT_MOST, NO_BOUND
 from ext.search.node cimport LOOK_BACK, REMEMBERED_MOVES, Node
 from ext.search.picker cimport BAD_FORCING, Picker, pick, start_picking
-from ext.search.scores cimport (
-    INFINITE, NO_SCORE, final_score, further, is_decided, loss_in, undecided, win_in,
-)
+from ext.search.scores cimport INFINITE, NO_SCORE, final_score, is_decided, undecided
 from ext.search.selective cimport (
     WHOLE_PLY, base_reduction, cannot_reach_alpha, could_afford_a_pass, could_be_singular,
     depth_after_pass, extra_reduction, has_bad_history, is_far_above_beta, is_far_below_alpha,
     is_futile, is_late, is_unexplored, loses_too_much, may_prune_moves,
 )
+from ext.search.steps cimport (
+    assess, is_root_move, known_score, learn, mark_no_move, open_node, play, record, remember,
+)
 
 cdef enum:
     FRAME_COUNT = LOOK_BACK + MAX_PLY + 3
     PROBCUT_REDUCTION = 4
-    KEEP_DEEPER = 4  # an entry this much deeper is not replaced by a mere bound
 
 cdef int[256] LOGARITHMS = [round(WHOLE_PLY * log(max(number, 1))) for number in range(256)]
 
@@ -261,164 +258,6 @@ cdef int quiesce(AlphaBeta self, Frame* frame, int alpha, int beta) except FAILE
         return final_score(self.game.status_without_moves(), frame.ply)
     remember(self, &node, AT_LEAST if node.best >= beta else AT_MOST, False)
     return node.best
-
-
-# The steps of a node
-
-
-cdef inline void open_node(
-    AlphaBeta self, Node* node, Frame* frame, int depth, int alpha, int beta, Move excluded
-) noexcept nogil:
-    node.frame, node.depth, node.alpha, node.beta = frame, depth, alpha, beta
-    node.player, node.excluded, node.is_pv = self.game.player, excluded, beta - alpha > 1
-    node.expects_cut = node.table_move_forces = False
-    node.best, node.best_move.move, node.failures = -INFINITE, NO_MOVE, 0
-    if frame.ply:
-        frame.pv_length = 0
-    self.reach = max(self.reach, frame.ply)
-
-
-cdef inline int known_score(AlphaBeta self, Node* node) except FAILED nogil:
-    """The score if no move need be searched: by the rules, at the horizon or from the table."""
-    cdef const Settings* s = &self.settings
-    cdef int ply = node.frame.ply, score
-    if self.meter.tick():
-        return 0
-    cdef int status = self.game.status(ply) if ply else ONGOING
-    if status != ONGOING:
-        self.guesses += status == DRAWN_BY_RULE  # it depends on the path, so it proves nothing
-        return final_score(status, ply)
-    if (node.depth == 0 and not s.quiescence) or ply >= MAX_PLY - 1:
-        if self.game.status_is_partial and not self.game.generate(self.scratch):
-            return final_score(self.game.status_without_moves(), ply)
-        self.guesses += 1
-        return self.game.fade(undecided(self.evaluator.estimate(self.game, ply)))
-    if s.knowledge and ply and not node.is_pv:
-        score = bounded_score(self, node)
-        if score != NO_SCORE:
-            return score
-    return table_score(self, node)
-
-
-cdef inline int bounded_score(AlphaBeta self, Node* node) noexcept nogil:
-    """A sure bound that lies outside the window. No win comes sooner than the next move."""
-    cdef int lowest = loss_in(0), highest = win_in(1)
-    self.game.narrow(&lowest, &highest)
-    lowest, highest = further(lowest, node.frame.ply), further(highest, node.frame.ply)
-    return lowest if lowest >= node.beta else highest if highest <= node.alpha else NO_SCORE
-
-
-cdef inline int table_score(AlphaBeta self, Node* node) except FAILED nogil:
-    """Read the node's entry. On the principal variation it is only a hint, to keep the line."""
-    cdef Entry* entry = &node.entry
-    if not self.uses_table:
-        read_entry(entry, 0, 0)
-        return NO_SCORE
-    node.key = self.game.hash()
-    read_entry(entry, self.table.find(node.key), node.frame.ply)
-    entry.was_pv |= node.is_pv
-    if node.is_pv or node.frame.ply == 0 or node.excluded != NO_MOVE:
-        return NO_SCORE
-    if self.settings.same_depth_hits:
-        if entry.depth != node.depth:
-            return NO_SCORE
-    elif entry.depth < node.depth and not entry.certain:
-        return NO_SCORE
-    if not settles(entry, node.beta):
-        return NO_SCORE
-    self.guesses += not entry.certain
-    return entry.score
-
-
-cdef inline int assess(AlphaBeta self, Node* node, bint wants_estimate) except -1 nogil:
-    """Find out how the position looks before any move is searched."""
-    cdef Frame* frame = node.frame
-    cdef Entry* entry = &node.entry
-    node.threatened = self.game.is_threatened()
-    node.raw_estimate = entry.estimate
-    if node.threatened or not wants_estimate:
-        frame.estimate, node.improving = NO_SCORE, not node.threatened
-        return 0
-    if node.raw_estimate == NO_SCORE:
-        node.raw_estimate = undecided(self.evaluator.estimate(self.game, frame.ply))
-    frame.estimate = self.game.fade(node.raw_estimate)
-    if self.settings.correction_history:
-        frame.estimate = undecided(frame.estimate + self.history.correction(self.game, frame))
-    node.outlook = frame.estimate
-    if not is_decided(entry.score) and settles(entry, frame.estimate):
-        node.outlook = entry.score
-    cdef Frame* last_turn = frame - (4 if (frame - 2).estimate == NO_SCORE else 2)
-    node.improving = frame.estimate > last_turn.estimate
-    return 0
-
-
-cdef inline bint is_root_move(AlphaBeta self, Move move) noexcept nogil:
-    cdef int i
-    for i in range(self.root_count):
-        if self.root_moves[i] == move:
-            return True
-    return False
-
-
-cdef inline int play(AlphaBeta self, Frame* frame, const Candidate* move) except -1 nogil:
-    if self.uses_table:
-        self.table.fetch_ahead(self.game.hash_after(move.move))
-    frame.played, frame.replies = move[0], self.history.replies_to(move.kind)
-    return self.game.make(move.move)
-
-
-cdef inline void mark_no_move(AlphaBeta self, Frame* frame, Move code) noexcept nogil:
-    frame.played = Candidate(rank=0, move=code, kind=self.game.move_kinds, victim=0)
-    frame.replies = self.history.replies_to(frame.played.kind)
-
-
-cdef inline bint record(AlphaBeta self, Node* node, Candidate* move, int score) noexcept nogil:
-    """Take note of a move's score. True if it is the new best, and above alpha."""
-    cdef Frame* frame = node.frame
-    if score <= node.best:
-        return False
-    node.best = score
-    if score <= node.alpha:
-        return False
-    node.best_move = move[0]
-    if self.settings.cutoffs:
-        node.alpha = score
-    if node.is_pv or frame.ply == 0:
-        frame.pv[0], frame.pv_length = move.move, 1 + frame[1].pv_length
-        memcpy(frame.pv + 1, frame[1].pv, frame[1].pv_length * sizeof(Move))
-    return True
-
-
-cdef inline void learn(AlphaBeta self, Node* node, bint certain) noexcept nogil:
-    """Let the histories and the table profit from a finished node."""
-    cdef const Settings* s = &self.settings
-    cdef Frame* frame = node.frame
-    cdef bint has_move = node.best_move.move != NO_MOVE
-    cdef int bound = AT_LEAST if node.best >= node.beta else EXACT if has_move else AT_MOST
-    if has_move and s.ordering:
-        frame.cutoffs += bound == AT_LEAST
-        self.history.learn_from_cutoff(node)
-    if node.excluded != NO_MOVE or (frame.ply == 0 and self.root_is_partial):
-        return
-    if (
-        s.correction_history and not node.threatened and not (has_move and node.best_move.victim)
-        and bound & (AT_LEAST if node.best > frame.estimate else AT_MOST)
-    ):
-        self.history.learn_correction(self.game, node)
-    remember(self, node, bound, certain)
-
-
-cdef inline void remember(AlphaBeta self, Node* node, int bound, bint certain) noexcept nogil:
-    cdef Entry* entry = &node.entry
-    if not self.uses_table:
-        return
-    if bound != EXACT and not certain and entry.depth >= node.depth + KEEP_DEEPER:
-        return
-    entry.score, entry.bound, entry.certain = node.best, bound, certain
-    entry.estimate = node.raw_estimate
-    if node.best_move.move != NO_MOVE:
-        entry.move = node.best_move.move
-    self.table.store(node.key, node.depth, packed_entry(entry, node.frame.ply))
 
 
 # The selective steps that search. Those that only decide are in selective.pxd.

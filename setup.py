@@ -20,12 +20,21 @@ def compiler_flags() -> list[str]:
     return [*flags, "-mpopcnt"] if X86 else flags
 
 
+def target_flags(module: str) -> list[str]:
+    """Only the network's kernels use newer instructions. One of them is picked at import."""
+    if not X86 or module not in ("avx2", "avx512"):
+        return []
+    if sys.platform == "win32":
+        return [f"/arch:{module.upper()}"]
+    return ["-mavx2"] if module == "avx2" else ["-mavx512bw", "-mprefer-vector-width=512"]
+
+
 def extensions() -> list[Extension]:
     return [
         Extension(
             ".".join(source.with_suffix("").parts),
             [source.as_posix()],
-            extra_compile_args=compiler_flags(),
+            extra_compile_args=compiler_flags() + target_flags(source.stem),
         )
         for source in sorted(Path("ext").rglob("*.pyx"))
     ]

@@ -28,6 +28,17 @@ cdef extern from * nogil:
     #define ply_popcount(b) __builtin_popcountll(b)
     #define ply_prefetch(p) __builtin_prefetch(p)
     #endif
+    #if defined(_M_X64) && defined(_MSC_VER)
+    __declspec(dllimport) int __stdcall IsProcessorFeaturePresent(unsigned long feature);
+    #define ply_has_avx2() IsProcessorFeaturePresent(40)
+    #define ply_has_avx512() IsProcessorFeaturePresent(41)
+    #elif defined(__x86_64__)
+    #define ply_has_avx2() __builtin_cpu_supports("avx2")
+    #define ply_has_avx512() __builtin_cpu_supports("avx512bw")
+    #else
+    #define ply_has_avx2() 0
+    #define ply_has_avx512() 0
+    #endif
     """
     int lowest_bit "ply_lowest" (uint64_t bits) noexcept  # bits must not be 0
     int highest_bit "ply_highest" (uint64_t bits) noexcept  # bits must not be 0
@@ -35,6 +46,8 @@ cdef extern from * nogil:
     uint64_t multiply_high "ply_multiply_high" (uint64_t a, uint64_t b) noexcept
     uint64_t swap_bytes "ply_swap_bytes" (uint64_t bits) noexcept
     void prefetch "ply_prefetch" (const void* address) noexcept
+    bint has_avx2 "!!ply_has_avx2" () noexcept
+    bint has_avx512 "!!ply_has_avx512" () noexcept
 
 
 cdef inline uint64_t bit(int index) noexcept nogil:

@@ -9,6 +9,7 @@ cdef enum:
     NO_MOVE = 0xFFFF
     MAX_MOVES = 4096  # in one position
     MAX_KINDS = 1024
+    MAX_PLANES = 16
     MAX_PLY = 250  # how far a search looks
 
     # Scores are for the player to move. A win in n plies scores WIN - n.
@@ -30,6 +31,13 @@ cdef struct Candidate:
     Move move
     uint16_t kind  # below `move_kinds`; moves of a kind share their history (chess: piece, square)
     uint8_t victim  # 0 for a quiet move; 1 to 7 for what a forcing move gains
+
+
+cdef struct Features:  # a position as a learner sees it; ext/games/encoding.py gives the sizes
+    uint64_t[MAX_PLANES] planes  # bit b of plane p is feature 64 * p + b
+    int[2] flips  # each player sees feature f as f ^ flip, which turns the board to face them
+    int[2] buckets  # which set of input weights suits each player (chess: where their king is)
+    int phase  # which set of output weights suits the position (chess: how many men are left)
 
 
 cdef class Game:
@@ -64,6 +72,10 @@ cdef class Game:
     cdef uint64_t hash_after(self, Move move) noexcept nogil  # a guess, to fetch memory early
     cdef int structures(self, uint64_t* keys) noexcept nogil  # up to 4 keys of lasting features
     cdef int fade(self, int estimate) noexcept nogil  # adjust for what the key leaves out
+
+    # For learning, in a game that has an `encoding`.
+    cdef void fill_features(self, Features* features) noexcept nogil
+    cdef int overrule(self, int estimate) noexcept nogil  # correct a model where the game knows
 
     # Moves as users see them.
     cpdef int encode(self, object move) except -2  # from a move or its plain text; else -1

@@ -1,6 +1,7 @@
 from collections.abc import Hashable, Mapping
 from typing import Any, ClassVar, Self
 
+from ext.games.encoding import Encoding
 from ext.games.outcome import IllegalMoveError, Outcome
 from ext.search.evaluator import Evaluator
 
@@ -26,6 +27,8 @@ class Game:
     def evaluate(self) -> int: ...
     def default_evaluator(self) -> Evaluator | None: ...
     def key(self) -> int | None: ...
+    @property
+    def encoding(self) -> Encoding | None: ...
     @property
     def ply(self) -> int: ...
     @property

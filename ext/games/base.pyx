@@ -91,6 +91,19 @@ cdef class Game:
     cdef int fade(self, int estimate) noexcept nogil:
         return estimate
 
+    # For learning
+
+    cdef void fill_features(self, Features* features) noexcept nogil:
+        pass
+
+    cdef int overrule(self, int estimate) noexcept nogil:
+        return estimate
+
+    @property
+    def encoding(self):
+        """The sizes of what `fill_features` writes, or None if the game has no features."""
+        return None
+
     # Moves as users see them
 
     cpdef int encode(self, object move) except -2:

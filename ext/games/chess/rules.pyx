@@ -7,12 +7,15 @@ from libc.string cimport memcpy, memset
 from ext.backbone.bits cimport (
     bit, highest_bit, lowest_bit, pop_lowest, popcount, scramble, several,
 )
-from ext.games.base cimport DRAWN, DRAWN_BY_RULE, FAILED, LOST, ONGOING, PASS, Candidate, Move
+from ext.games.base cimport (
+    DRAWN, DRAWN_BY_RULE, FAILED, LOST, ONGOING, PASS, Candidate, Features, Move,
+)
 from ext.games.chess.attacks cimport (
     BACK_RANKS, BISHOP, BLACK, DARK_SQUARES, EMPTY, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE,
     Bitboard, holds, relative_rank,
 )
 from ext.games.chess.evaluation cimport evaluate, trace
+from ext.games.chess.features cimport BUCKETS, PHASES, PLANES, describe, with_endings
 from ext.games.chess.moves cimport FORCING, QUIET, is_legal_move, list_moves
 from ext.games.chess.position cimport (
     CASTLING, EN_PASSANT, NO_SQUARE, PLAIN, PROMOTION, apply, apply_pass, attackers, begin,
@@ -22,6 +25,7 @@ from ext.games.chess.position cimport (
 from ext.games.chess.tactics cimport classify_moves, exchange_gains
 
 from ext.games.chess.evaluation import WEIGHT_COUNT
+from ext.games.encoding import Encoding
 from ext.games.outcome import PositionError
 
 cdef enum:
@@ -180,6 +184,18 @@ cdef class ChessRules(Game):
         if not several(self.now.colours[WHITE]) or not several(self.now.colours[BLACK]):
             return estimate  # a hunt has its own measure of progress
         return estimate * (span - min(self.now.halfmove_clock, FIFTY_MOVES)) // span
+
+    # For learning
+
+    cdef void fill_features(self, Features* features) noexcept nogil:
+        describe(self.now, features)
+
+    cdef int overrule(self, int estimate) noexcept nogil:
+        return with_endings(self.now, estimate)
+
+    @property
+    def encoding(self):
+        return Encoding("chess", PLANES, BUCKETS, PHASES)
 
     # Moves as users see them
 

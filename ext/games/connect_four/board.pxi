@@ -4,7 +4,9 @@ from cpython.number cimport PyIndex_Check, PyNumber_Index
 from libc.string cimport memcpy, memset
 
 from ext.backbone.bits cimport scramble
-from ext.games.base cimport DRAWN, FAILED, LOST, ONGOING, WIN, Candidate, Game, Move
+from ext.games.base cimport DRAWN, FAILED, LOST, ONGOING, WIN, Candidate, Features, Game, Move
+
+from ext.games.encoding import Encoding
 
 include "shape.pxi"
 include "evaluation.pxi"
@@ -170,6 +172,26 @@ cdef class Board(Game):
     cdef uint64_t hash_after(self, Move move) noexcept nogil:
         cdef Cells theirs = without(self.now.filled, self.now.mine)
         return key_of(&self.shape, theirs, either(self.now.filled, self.landing(move)))
+
+    # For learning
+
+    cdef void fill_features(self, Features* features) noexcept nogil:
+        """Each word of the board gives four planes: both players' stones, then their threats."""
+        cdef int i, me = self.player, other = 1 - self.player
+        for i in range(WORDS):
+            features.planes[4 * i + me] = self.now.mine.words[i]
+            features.planes[4 * i + other] = without(self.now.filled, self.now.mine).words[i]
+            features.planes[4 * i + 2 + me] = self.now.my_threats.words[i]
+            features.planes[4 * i + 2 + other] = self.now.their_threats.words[i]
+        for i in range(2):
+            features.flips[i] = 64 * i
+            features.buckets[i] = i  # odd and even rows do not serve the two players alike
+        features.phase = 0
+
+    @property
+    def encoding(self):
+        name = f"connect-four:width={self.width},height={self.height},run={self.run}"
+        return Encoding(name, 4 * WORDS, 2, 1)
 
     # For Python
 

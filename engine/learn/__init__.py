@@ -1,0 +1,1 @@
+"""Evaluations and parameters that are learned from games."""

@@ -1,0 +1,18 @@
+"""How a game describes its positions to a learner. `Features` in base.pxd holds one position."""
+
+from typing import NamedTuple
+
+
+class Encoding(NamedTuple):
+    name: str
+    """Equal for two games only if their features mean the same."""
+    planes: int
+    """Each has 64 features, which are on or off."""
+    buckets: int
+    """Neighbouring buckets are alike, so a small network may merge them."""
+    phases: int
+    """The same holds for neighbouring phases."""
+
+    @property
+    def features(self) -> int:
+        return 64 * self.planes

@@ -1,0 +1,1 @@
+"""What a learned evaluation does once per node."""

@@ -1,0 +1,3 @@
+from ext.games.base import Game
+
+def active_features(game: Game, player: int) -> list[int]: ...

@@ -1,0 +1,173 @@
+"""A network's estimates. Each reuses the sums of the last, and adds only what has changed."""
+
+cimport cython
+from libc.stdint cimport int16_t, int64_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from ext.backbone.bits cimport lowest_bit
+from ext.games.base cimport FAILED, MAX_PLANES, Features, Game
+from ext.learn.kernel cimport ONE, OUTPUT_ONE, Changes, Kernel
+from ext.search.evaluator cimport Evaluator
+
+cdef enum:
+    POINTS = 400  # the score of an output of 1
+    LARGEST_ESTIMATE = 2400  # below the scores of the wins that a game knows
+    WIDTH_STEP = 64
+    MAX_WIDTH = 4096
+    MAX_BUCKETS = 16
+    MAX_PHASES = 16
+    CACHE_LINE = 64
+
+INPUT_SCALE, OUTPUT_SCALE, SCORE_SCALE = ONE, OUTPUT_ONE, POINTS
+
+
+def check_sizes(encoding, width, buckets):
+    if width not in range(WIDTH_STEP, MAX_WIDTH + 1, WIDTH_STEP):
+        raise ValueError(f"width must be a multiple of {WIDTH_STEP} up to {MAX_WIDTH}, not {width}")
+    if not 1 <= buckets <= encoding.buckets:
+        raise ValueError(f"buckets must be from 1 to {encoding.buckets} here, not {buckets}")
+    if not (
+        0 < encoding.planes <= MAX_PLANES
+        and 0 < encoding.buckets <= MAX_BUCKETS and 0 < encoding.phases <= MAX_PHASES
+    ):
+        raise ValueError(f"no network can take the features of {encoding}")
+
+
+cdef int16_t* aligned(bytearray memory):
+    """The first cache line in `memory`. A vector that straddles two is slow to load."""
+    cdef char* start = memory
+    return <int16_t*> (start + -(<size_t> start) % CACHE_LINE)
+
+
+cdef class Weights(Evaluator):
+    """The numbers of a network, which all threads share. They come in the order of the fields."""
+
+    cdef const int16_t* inputs  # by bucket, feature and neuron
+    cdef const int16_t* biases  # by neuron
+    cdef const int16_t* outputs  # by phase, side (the mover's first) and neuron
+    cdef const int16_t* offsets  # by phase, in points
+    cdef readonly object encoding
+    cdef readonly int width, buckets
+    cdef bytearray memory
+    cdef Kernel kernel
+
+    def __init__(self, encoding, width, buckets, const int16_t[::1] numbers, Kernel kernel):
+        check_sizes(encoding, width, buckets)
+        cdef Py_ssize_t inputs = buckets * encoding.features * width
+        cdef Py_ssize_t outputs = encoding.phases * 2 * width
+        if numbers.shape[0] != inputs + width + outputs + encoding.phases:
+            raise ValueError("the weights are not as many as the sizes require")
+        self.encoding, self.width, self.buckets, self.kernel = encoding, width, buckets, kernel
+        self.memory = bytearray(numbers.nbytes + CACHE_LINE)
+        self.inputs = <int16_t*> memcpy(aligned(self.memory), &numbers[0], numbers.nbytes)
+        self.biases = self.inputs + inputs
+        self.outputs = self.biases + self.width
+        self.offsets = self.outputs + outputs
+
+    cpdef Evaluator attach(self, Game game):
+        if self.encoding is None or game.encoding != self.encoding:
+            raise ValueError(f"this network is for {self.encoding.name}, and not for {game.spec}")
+        return Accumulators(self)
+
+    def to_bytes(self):
+        cdef const int16_t* end = self.offsets + <int> self.encoding.phases
+        return (<char*> self.inputs)[:(end - self.inputs) * sizeof(int16_t)]
+
+
+cdef struct Accumulator:  # the neurons' sums in the last position that was seen one way
+    uint64_t[MAX_PLANES] planes
+    int flip  # -1 until it is first used
+    int16_t* sums
+    const int16_t* inputs
+
+
+@cython.final
+cdef class Accumulators(Evaluator):
+    """One thread's sums. A search moves a little at a time, so few features differ from the last.
+
+    Comparing positions, and not following moves, needs nothing from `make` and `unmake`. Each way
+    of seeing the board has its own sums, so a king that changes bucket does not start afresh.
+    """
+
+    cdef Weights weights
+    cdef Accumulator[2][MAX_BUCKETS][2] accumulators  # by player, bucket and the flip's last bit
+    cdef int[MAX_BUCKETS] merged  # the network's bucket for each of the game's
+    cdef int planes, width
+    cdef bytearray memory
+    cdef const int16_t* zeros
+    cdef Changes changes
+
+    def __cinit__(self, Weights weights not None):
+        cdef int player, bucket, mirrored, buckets = weights.encoding.buckets
+        cdef Accumulator* accumulator
+        self.weights, self.planes, self.width = weights, weights.encoding.planes, weights.width
+        self.memory = bytearray((1 + 4 * weights.buckets) * 2 * self.width + CACHE_LINE)
+        self.zeros = aligned(self.memory)
+        cdef int16_t* sums = aligned(self.memory) + self.width
+        for bucket in range(buckets):
+            self.merged[bucket] = bucket * weights.buckets // buckets
+        for bucket in range(weights.buckets):
+            for player in range(2):
+                for mirrored in range(2):
+                    accumulator = &self.accumulators[player][bucket][mirrored]
+                    accumulator.flip, accumulator.sums = -1, sums
+                    accumulator.inputs = weights.inputs + bucket * 64 * self.planes * self.width
+                    sums += self.width
+
+    cpdef Evaluator attach(self, Game game):
+        return self.weights.attach(game)
+
+    def evaluate(self, Game game not None):
+        """The estimate for the player to move, as a search gets it."""
+        if game.encoding != self.weights.encoding:
+            self.attach(game)  # raises the error
+        return self.estimate(game, 0)
+
+    cdef int estimate(self, Game game, int ply) except FAILED nogil:
+        cdef Features features
+        game.fill_features(&features)
+        cdef const int16_t* outputs = self.weights.outputs + features.phase * 2 * self.width
+        cdef int64_t total = self.opinion(&features, game.player, outputs)
+        total += self.opinion(&features, 1 - game.player, outputs + self.width)
+        total = total * POINTS // (ONE * ONE * OUTPUT_ONE) + self.weights.offsets[features.phase]
+        return game.overrule(max(-LARGEST_ESTIMATE, min(total, LARGEST_ESTIMATE)))
+
+    cdef inline int opinion(
+        self, const Features* features, int player, const int16_t* outputs
+    ) noexcept nogil:
+        """What one player's neurons add to the output."""
+        cdef int flip = features.flips[player], bucket = self.merged[features.buckets[player]]
+        cdef Accumulator* accumulator = &self.accumulators[player][bucket][flip & 1]
+        if accumulator.flip != flip:
+            accumulator.flip = flip
+            memset(accumulator.planes, 0, sizeof(accumulator.planes))
+            memcpy(accumulator.sums, self.weights.biases, self.width * sizeof(int16_t))
+        self.list_changes(accumulator, features.planes)
+        return self.weights.kernel.advance(accumulator.sums, &self.changes, outputs, self.width)
+
+    cdef inline void list_changes(
+        self, Accumulator* accumulator, const uint64_t* planes
+    ) noexcept nogil:
+        """One loop covers all planes, because a branch on each would often be mispredicted."""
+        cdef uint64_t[MAX_PLANES] changed
+        cdef uint64_t pending = 0
+        cdef int plane, index, is_on, offs = 0, ons = 0
+        cdef const int16_t* row
+        for plane in range(self.planes):
+            changed[plane] = planes[plane] ^ accumulator.planes[plane]
+            accumulator.planes[plane] = planes[plane]
+            pending |= (changed[plane] != 0) << plane
+        while pending:
+            plane = lowest_bit(pending)
+            index = lowest_bit(changed[plane])
+            changed[plane] &= changed[plane] - 1
+            pending ^= (changed[plane] == 0) << plane
+            row = accumulator.inputs + ((64 * plane + index) ^ accumulator.flip) * self.width
+            self.changes.off[offs] = self.changes.on[ons] = row  # only one will count
+            is_on = planes[plane] >> index & 1
+            offs, ons = offs + 1 - is_on, ons + is_on
+        self.changes.count = (max(offs, ons) + 1) & ~1
+        for index in range(offs, self.changes.count):
+            self.changes.off[index] = self.zeros
+        for index in range(ons, self.changes.count):
+            self.changes.on[index] = self.zeros

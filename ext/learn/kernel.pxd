@@ -1,0 +1,21 @@
+# The arithmetic of a network. loops.pxi has it once, and is compiled for several processors.
+
+from libc.stdint cimport int16_t
+
+from ext.games.base cimport MAX_PLANES
+
+
+cdef enum:
+    ONE = 255  # a neuron that is fully on
+    OUTPUT_ONE = 128  # an output weight of 1. Its product with ONE still fits in 16 bits
+
+
+cdef struct Changes:  # the input weights of the features that went off and came on
+    int count  # rows of zeros make both lists this long, and it is even
+    (const int16_t*)[64 * MAX_PLANES + 2] off, on
+
+
+cdef class Kernel:
+    cdef int advance(
+        self, int16_t* sums, const Changes* changes, const int16_t* outputs, int width
+    ) noexcept nogil

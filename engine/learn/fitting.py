@@ -1,0 +1,150 @@
+"""Fits a network to labelled positions by back-propagation, on the CPU or a GPU."""
+
+import io
+import math
+import pickle
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from engine.files import write_whole
+from engine.learn.model import Model
+from engine.learn.shards import Table
+from ext.games.encoding import Encoding
+from ext.learn.labels import SCORE
+
+CHECKPOINT_VERSION = 1
+POINTS_PER_LOGIT = 170  # errors count by how much they change the expected result
+WARM_UP = 0.02  # the share of the steps over which the learning rate rises
+
+
+@dataclass(frozen=True)
+class Settings:
+    width: int = 128
+    buckets: int = 1
+    epochs: int = 10
+    batch: int = 1024
+    rate: float = 0.003
+    decay: float = 0.02
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name in ("epochs", "batch", "rate"):
+            if not 0 < getattr(self, name) < math.inf:
+                raise ValueError(f"{name} must be above 0, not {getattr(self, name)}")
+        if not 0 <= self.decay < math.inf:
+            raise ValueError(f"decay must be 0 or more, not {self.decay}")
+
+
+class Epoch(NamedTuple):
+    number: int
+    training_loss: float
+    validation_loss: float
+    positions_per_second: float
+
+
+def choose_device(name: str | None) -> torch.device:
+    usable = ["cuda", "cpu"] if torch.cuda.is_available() else ["cpu"]
+    if name is not None and name not in usable:
+        raise ValueError(f"PyTorch finds no device {name!r} here; it has {' and '.join(usable)}")
+    return torch.device(name or usable[0])
+
+
+class Fitter:
+    """Holds the data on the device, and the state of one fit."""
+
+    def __init__(
+        self,
+        encoding: Encoding,
+        training: Table,
+        validation: Table,
+        settings: Settings,
+        device: str | None = None,
+    ) -> None:
+        if not len(training) or not len(validation):
+            raise ValueError("there are too few games to fit on some and validate on others")
+        self.settings, self.device = settings, choose_device(device)
+        self.training = torch.as_tensor(training, device=self.device)
+        self.validation = torch.as_tensor(validation, device=self.device)
+        torch.manual_seed(settings.seed)
+        self.model = Model(encoding, settings.width, settings.buckets).to(self.device)
+        self.optimiser = torch.optim.AdamW(
+            self.model.parameters(), weight_decay=settings.decay, eps=1e-10, fused=True
+        )
+        # A GPU works in half precision, where small gradients vanish unless they are scaled up.
+        self.scaler = torch.GradScaler(self.device.type, 2.0**20, enabled=self.training.is_cuda)
+        self.history: list[Epoch] = []
+
+    def run(self, checkpoint: Path, progress: Callable[[Epoch], object] | None = None) -> None:
+        """Fit to the end. A checkpoint of the same settings and data is carried on from."""
+        if checkpoint.exists():
+            self.restore(checkpoint)
+        while len(self.history) < self.settings.epochs:
+            self.history.append(self.fit_epoch(len(self.history)))
+            self.save(checkpoint)
+            if progress:
+                progress(self.history[-1])
+
+    def fit_epoch(self, done: int) -> Epoch:
+        started = time.perf_counter()
+        shuffler = torch.Generator(self.device).manual_seed(self.settings.seed + done)
+        order = torch.randperm(len(self.training), generator=shuffler, device=self.device)
+        batches = order.split(self.settings.batch)
+        total = torch.zeros((), device=self.device)
+        for number, batch in enumerate(batches):
+            self.set_rate((done + (number + 0.5) / len(batches)) / self.settings.epochs)
+            total += self.step(self.training[batch])
+        loss = total.item() / len(order)
+        speed = len(order) / (time.perf_counter() - started)
+        return Epoch(done + 1, loss, self.validation_loss(), speed)
+
+    def set_rate(self, share_done: float) -> None:
+        rate = self.settings.rate * min(share_done / WARM_UP, 1 - share_done)
+        self.optimiser.param_groups[0]["lr"] = rate
+
+    def step(self, rows: Tensor) -> Tensor:
+        loss = self.total_loss(rows)
+        self.optimiser.zero_grad()
+        torch.autograd.backward(self.scaler.scale(loss / self.settings.batch))
+        self.scaler.step(self.optimiser)
+        self.scaler.update()
+        self.model.clip()
+        return loss.detach()
+
+    def total_loss(self, rows: Tensor) -> Tensor:
+        with torch.autocast("cuda", enabled=rows.is_cuda):
+            estimates = self.model(rows)
+        expected = torch.sigmoid(estimates / POINTS_PER_LOGIT)
+        return (expected - torch.sigmoid(rows[:, SCORE] / POINTS_PER_LOGIT)).square().sum()
+
+    @torch.no_grad()
+    def validation_loss(self) -> float:
+        losses = [self.total_loss(rows) for rows in self.validation.split(self.settings.batch)]
+        return torch.stack(losses).sum().item() / len(self.validation)
+
+    def identity(self) -> list[object]:
+        """What a checkpoint must agree in."""
+        data = [len(self.training), self.training[:, SCORE].sum().item()]
+        return [CHECKPOINT_VERSION, asdict(self.settings), self.model.encoding.name, data]
+
+    def save(self, path: Path) -> None:
+        content = io.BytesIO()
+        history = [tuple(epoch) for epoch in self.history]
+        states = self.model.state_dict(), self.optimiser.state_dict()
+        torch.save([self.identity(), history, *states], content)
+        write_whole(path, content.getvalue())
+
+    def restore(self, path: Path) -> None:
+        try:
+            identity, history, model, optimiser = torch.load(path, self.device, weights_only=True)
+        except (RuntimeError, ValueError, EOFError, pickle.UnpicklingError):
+            raise ValueError(f"{path} is damaged; delete it to fit from the start") from None
+        if identity == self.identity():
+            self.history = [Epoch(*epoch) for epoch in history]
+            self.model.load_state_dict(model)
+            self.optimiser.load_state_dict(optimiser)

@@ -1,0 +1,77 @@
+"""The network in floating point, as PyTorch fits it."""
+
+import torch
+from torch import Tensor, nn
+
+from engine.learn.network import Network
+from ext.games.encoding import Encoding
+from ext.learn.inference import INPUT_SCALE, OUTPUT_SCALE, SCORE_SCALE, check_sizes
+from ext.learn.labels import BUCKETS, FEATURES, FLIPS, PHASE
+
+LARGEST_INPUT = 1.0  # for each of a weight's two parts, so that sums stay far within 16 bits
+LARGEST_OUTPUT = 127 / OUTPUT_SCALE
+
+
+class Model(nn.Module):
+    """Each weight is a part that all buckets or phases share, plus a part of its own.
+
+    A rare bucket then starts from what the others have learned. `quantised` adds the two up.
+    """
+
+    def __init__(self, encoding: Encoding, width: int, buckets: int) -> None:
+        super().__init__()
+        check_sizes(encoding, width, buckets)
+        self.encoding, self.width, self.buckets = encoding, width, buckets
+        self.shared_inputs = nn.Parameter(0.04 * torch.randn(encoding.features, width))
+        self.own_inputs = nn.Parameter(torch.zeros(buckets, encoding.features, width))
+        self.biases = nn.Parameter(torch.full((width,), 0.1))
+        self.shared_outputs = nn.Parameter(torch.randn(2 * width) / (2 * width) ** 0.5)
+        self.own_outputs = nn.Parameter(torch.zeros(encoding.phases, 2 * width))
+        self.offsets = nn.Parameter(torch.zeros(encoding.phases))
+
+    def inputs(self) -> Tensor:
+        return (self.shared_inputs + self.own_inputs).flatten(0, 1)
+
+    def outputs(self) -> Tensor:
+        return (self.shared_outputs + self.own_outputs).clamp(-LARGEST_OUTPUT, LARGEST_OUTPUT)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        """The estimates for a table of positions, in points."""
+        rows = rows.long()
+        features = rows[:, None, FEATURES]
+        buckets = rows[:, BUCKETS, None] * self.buckets // self.encoding.buckets
+        indices = (features.clamp(min=0) ^ rows[:, FLIPS, None]) + buckets * self.encoding.features
+        present = (features >= 0).expand_as(indices)
+        sums = add_rows(self.inputs(), indices.flatten(0, 1), present.flatten(0, 1))
+        activations = (sums + self.biases.to(sums.dtype)).clamp(0, 1).square()
+        by_phase = activations.view(len(rows), -1) @ self.outputs().T + self.offsets
+        return SCORE_SCALE * by_phase.gather(1, rows[:, PHASE, None]).squeeze(1)
+
+    @torch.no_grad()
+    def clip(self) -> None:
+        """Keep the weights within what whole numbers of 16 bits can work with."""
+        for weights in (self.shared_inputs, self.own_inputs, self.biases):
+            weights.clamp_(-LARGEST_INPUT, LARGEST_INPUT)
+        self.own_outputs.copy_(self.outputs() - self.shared_outputs)
+
+    @torch.no_grad()
+    def quantised(self, notes: str = "") -> Network:
+        parts = [
+            self.inputs() * INPUT_SCALE,
+            self.biases * INPUT_SCALE,
+            self.outputs() * OUTPUT_SCALE,
+            self.offsets * SCORE_SCALE,
+        ]
+        numbers = torch.cat([part.flatten() for part in parts]).round().to("cpu", torch.int16)
+        return Network(self.encoding, self.width, self.buckets, numbers.numpy().tobytes(), notes)
+
+
+def add_rows(weights: Tensor, indices: Tensor, present: Tensor) -> Tensor:
+    """For each line of `indices`, the sum of those rows of `weights` that are `present`."""
+    if weights.is_cuda:  # a GPU multiplies by a matrix of mostly zeros faster than it gathers
+        ones = weights.new_zeros(len(indices), len(weights), dtype=torch.float16)
+        return ones.scatter_add_(1, indices, present.half()) @ weights
+    counts = present.sum(1)
+    return nn.functional.embedding_bag(
+        indices[present], weights, counts.cumsum(0) - counts, mode="sum"
+    )

@@ -1,0 +1,102 @@
+"""Training data on disk: a folder of shards, each with the labels of a few hundred games."""
+
+import io
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.games import new_game
+from ext.games.base import Game
+from ext.games.encoding import Encoding
+from ext.learn.labels import Walk, expand
+
+VERSION = 1
+COLUMNS = {"backs": np.uint8, "forwards": np.uint8, "moves": np.uint16, "scores": np.int16}
+HELD_OUT = 40  # one game in so many is kept for validation
+
+Table = NDArray[np.int16]
+"""A row for each position; ext/learn/labels.pyx names the columns."""
+
+
+class Summary(NamedTuple):
+    game: str
+    games: int
+    labels: int
+
+
+def encoding_of(game: Game) -> Encoding:
+    if game.encoding is None:
+        raise ValueError(f"{game.spec} has no features for a network; chess and connect-four have")
+    return game.encoding
+
+
+def shard_path(folder: Path, number: int) -> Path:
+    return folder / f"{number:06}.npz"
+
+
+def shards_in(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[0-9]" * 6 + ".npz"))
+
+
+def pack(spec: str, starts: Sequence[str], walks: Sequence[Walk]) -> bytes:
+    """A shard's content: a NumPy archive, with a better compressor than NumPy's own."""
+    counts = [len(walk.scores) for walk in walks]
+    arrays: dict[str, Any] = {"version": VERSION, "game": spec, "starts": starts, "counts": counts}
+    for name, kind in COLUMNS.items():
+        arrays[name] = np.fromiter(chain.from_iterable(getattr(w, name) for w in walks), kind)
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_BZIP2) as archive:
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.save(member, array)
+    return content.getvalue()
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Any]:
+    """A shard's arrays by name. Whatever is wrong with them becomes an error that names it."""
+    with path.open("rb") as file:
+        try:
+            shard = np.load(file)
+            if shard["version"] != VERSION:
+                raise ValueError(f"it has version {shard['version']}; this program reads {VERSION}")
+            yield shard
+        except (ValueError, LookupError, OSError, EOFError, zipfile.BadZipFile) as error:
+            raise ValueError(f"{path} is unusable ({error}); delete it to make it again") from None
+
+
+def summarise(path: Path) -> Summary:
+    with opened(path) as shard:
+        return Summary(str(shard["game"]), len(shard["counts"]), int(shard["counts"].sum()))
+
+
+def read_shard(path: Path) -> tuple[Table, Table]:
+    """The rows for fitting and for validation. A game's positions are alike, so none is split."""
+    with opened(path) as shard:
+        spec, ends = str(shard["game"]), shard["counts"].cumsum()[:-1]
+        backs, forwards, scores = (
+            np.split(shard[name], ends) for name in ("backs", "forwards", "scores")
+        )
+        moves = np.split(shard["moves"], np.cumsum([part.sum() for part in forwards])[:-1])
+        walks = zip(shard["starts"].tolist(), backs, forwards, moves, scores, strict=True)
+        tables = [expand(new_game(spec, start), *walk) for start, *walk in walks]
+    held_out = tables[::HELD_OUT]
+    del tables[::HELD_OUT]
+    return stack(tables), stack(held_out)
+
+
+def stack(tables: Sequence[Table]) -> Table:
+    """Join tables, padding the narrower ones."""
+    width = max((table.shape[1] for table in tables), default=0)
+    whole = np.full((sum(map(len, tables)), width), -1, np.int16)
+    row = 0
+    for table in tables:
+        whole[row : row + len(table), : table.shape[1]] = table
+        row += len(table)
+    return whole

@@ -1,0 +1,29 @@
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ext.games.base import Game
+
+SCORE: int
+PHASE: int
+FLIPS: slice
+BUCKETS: slice
+FEATURES: slice
+
+class Walk:
+    backs: list[int]
+    forwards: list[int]
+    moves: list[int]
+    scores: list[int]
+    def __init__(self, game: Game) -> None: ...
+    def label(self, line: list[Any], score: int, whole: bool) -> None: ...
+    def follow(self) -> None: ...
+
+def expand(
+    game: Game,
+    backs: NDArray[np.uint8],
+    forwards: NDArray[np.uint8],
+    moves: NDArray[np.uint16],
+    scores: NDArray[np.int16],
+) -> NDArray[np.int16]: ...

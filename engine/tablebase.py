@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,36 +66,45 @@ class Tablebase:
         only: Sequence[chess.Move] | None = None,
         give_up: Callable[[], bool] = lambda: False,
     ) -> Verdict | None:
-        """Rank the moves. None if the tables lack the position, or `give_up` says time is up."""
+        """Rank the moves, or return None if the tables lack the position.
+
+        Distances take far longer to probe than outcomes. So outcomes come first, and are the
+        answer if `give_up` then says that time is up, or if there are no DTZ files.
+        """
         if board.piece_count() > self.max_pieces or board.clean_castling_rights():
             return None
         board = board.copy(stack=board.halfmove_clock)
-        hurry = has_repeated(board)
-        ranks = {}
-        for move in only or list(board.legal_moves):
-            if give_up():
-                return None
-            board.push(move)
-            try:
-                ranks[move] = self.rank_last_move(board, hurry)
-            except chess.syzygy.MissingTableError:
-                return None
-            board.pop()
-        return Verdict(ranks) if ranks else None
+        moves = only or list(board.legal_moves)
+        verdict = None
+        for rank in (self.rank_by_outcome, partial(self.rank_by_distance, has_repeated(board))):
+            ranks = {}
+            for move in moves:
+                if give_up():
+                    return verdict
+                board.push(move)
+                try:
+                    ranks[move] = rank(board)
+                except chess.syzygy.MissingTableError:
+                    return verdict
+                board.pop()
+            verdict = Verdict(ranks) if ranks else None
+        return verdict
 
-    def rank_last_move(self, board: chess.Board, hurry: bool) -> Rank:
+    def rank_by_outcome(self, board: chess.Board) -> Rank:
+        """Of the move that was just made."""
         if board.is_checkmate():
             return Rank(1, 1)
         if board.halfmove_clock >= FIFTY_MOVES or board.is_repetition(3):
             return Rank(0, 0)
         value = -self.tables.probe_wdl(board)  # ±2 is decisive; ±1 would be but for the rule
-        if abs(value) < 2:
-            return Rank(0, value)
-        outcome = value // 2
-        if board.halfmove_clock == 0:
-            return Rank(outcome, 0)
-        # The count at the next capture, pawn move or mate. Without DTZ files it is unknown.
-        count = board.halfmove_clock + abs(self.tables.get_dtz(board) or 0)
+        return Rank(value // 2, 0) if abs(value) == 2 else Rank(0, value)
+
+    def rank_by_distance(self, hurry: bool, board: chess.Board) -> Rank:
+        outcome, urgency = rank = self.rank_by_outcome(board)
+        if outcome == 0 or urgency or board.halfmove_clock == 0:
+            return rank
+        # What the fifty-move count will be at the next capture, pawn move or mate.
+        count = board.halfmove_clock + abs(self.tables.probe_dtz(board))
         if count > FIFTY_MOVES:
             return Rank(0, outcome)
         return Rank(outcome, -outcome * count if hurry or count > HURRY_FROM else 0)

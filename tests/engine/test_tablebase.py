@@ -1,3 +1,5 @@
+import shutil
+
 import chess
 import pytest
 
@@ -43,3 +45,15 @@ def test_what_the_tables_do_not_hold(tables):
     assert tables.probe(chess.Board()) is None
     assert tables.probe(chess.Board("4k3/8/8/8/8/8/8/R3K3 w Q - 0 1")) is None
     assert tables.probe(chess.Board("4k3/8/8/8/8/8/8/R3K3 w - - 0 1"), give_up=lambda: True) is None
+
+
+def test_outcomes_alone_serve_without_dtz_files(data, tmp_path):
+    shutil.copy(data / "chess/syzygy/KRvK.rtbw", tmp_path)
+    board = chess.Board("8/8/8/8/8/2k5/1R6/7K w - - 0 1")
+    moves = Tablebase(tmp_path).probe(board).moves()
+    safe = [
+        m
+        for m in board.legal_moves
+        if m.from_square == chess.B2 and not board.is_attacked_by(chess.BLACK, m.to_square)
+    ]
+    assert set(moves) == set(safe)

@@ -100,7 +100,8 @@ def check_key(game: Game, now: View, seen: dict[Hashable, tuple[View, str]]) -> 
     # A draw by a rule such as repetition leaves moves to play, and is no part of the key.
     if now.key is None or (now.moves and game.outcome() is not None):
         return
-    now = now._replace(evaluation=None)
+    if not game.needs_gil:  # a compiled game may fade its estimate, as chess does near a draw
+        now = now._replace(evaluation=None)
     earlier, moves = seen.setdefault(now.key, (now, moves_of(game)))
     require_same(earlier, now, f"the position after {moves} is different but has the same key")
 
@@ -122,8 +123,9 @@ def check_text(game: Game, move: Any) -> None:
 
 def check_undo(game: Game, move: Any, generator: random.Random) -> None:
     """Play `move`, then try a reply and take it back as a search does."""
-    after = game.copy()
+    before, after = view(game), game.copy()
     after.play(move)
+    require_same(before, view(game.copy()), "a move played on a copy changes the original")
     if replies := after.legal_moves():
         reply = generator.choice(replies)
         fault = f"undoing {after.format_move(reply)} does not restore the position after "

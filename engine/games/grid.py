@@ -5,6 +5,8 @@ from typing import Any
 from ext.games.base import Game
 from ext.games.outcome import PositionError
 
+SMALL_BOARD = 20
+
 
 class GridGame(Game):
     """A game that a terminal or a web page can draw without knowing its rules."""
@@ -14,6 +16,11 @@ class GridGame(Game):
     height: int
     run: int
     """How many stones in a line win."""
+
+    @property
+    def search_settings(self) -> dict[str, int]:  # type: ignore[override]
+        """The selective steps win matches, but a small board is better searched to the end."""
+        return {"selective": int(self.width * self.height > SMALL_BOARD)}
 
     def grid(self) -> list[list[int | None]]:
         """The rows from the top, each cell holding its stone's player or None."""

@@ -26,13 +26,13 @@ class PythonGame(Adapter):
 
     def __init__(self, state: Any, spec: str | None = None) -> None:
         check_interface(state)
-        cls: type[Any] = type(state)
+        cls: Any = type(state)
         copy, undo = copy_and_undo(cls)
         self._spec = spec or cls.__name__
         self._start = guarded(copy, state)
         scale = partial(choose_scale, self._start) if hasattr(state, "evaluate") else None
         self.set_up(self._start, Methods(copy, undo, callable(getattr(state, "key", None)), scale))
-        self.player_names = tuple(getattr(state, "player_names", self.player_names))
+        self.player_names = getattr(state, "player_names", self.player_names)
         self.__dict__["search_settings"] = {
             **self.search_settings,
             **getattr(state, "search_settings", {}),
@@ -71,7 +71,8 @@ class PythonGame(Adapter):
 
     def __str__(self) -> str:
         state = self.state
-        if type(state).__str__ is object.__str__ and type(state).__repr__ is object.__repr__:
+        cls: Any = type(state)
+        if cls.__str__ is object.__str__ and cls.__repr__ is object.__repr__:
             return "\n".join(f"{k}: {v}" for k, v in getattr(state, "__dict__", {}).items())
         return str(guarded(state.__str__))
 

@@ -42,13 +42,20 @@ class MonteCarlo:
         self._walker = TreeSearch(self.exploration, self.informed, self.memory_mb, seed)
 
     def search(
-        self, position: Any, budget: Budget, *, progress: Callable[[Result], object] | None = None
+        self,
+        position: Any,
+        budget: Budget,
+        *,
+        progress: Callable[[Result], object] | None = None,
+        lines: int = 1,
     ) -> Result:
-        """Search until the budget runs out or the result is proved."""
+        """Search until the budget runs out or the result is proved, for the best `lines` moves."""
+        if lines < 1:
+            raise ValueError(f"lines must be at least 1, not {lines}")
         if not self._busy.acquire(blocking=False):
             raise RuntimeError("this MonteCarlo is already searching; make one for each thread")
         try:
-            return self._walker.search(as_game(position), budget, progress)
+            return self._walker.search(as_game(position), budget, progress, lines)
         finally:
             self._busy.release()
 

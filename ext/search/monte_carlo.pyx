@@ -45,6 +45,7 @@ cdef class TreeSearch(Deepening):
     cdef int64_t max_bytes
     cdef uint64_t random
     cdef Game game
+    cdef object lines  # how many moves to report
 
     cdef Node* tree  # the root is first
     cdef int64_t used, allocated, capacity
@@ -61,10 +62,11 @@ cdef class TreeSearch(Deepening):
     def __dealloc__(self):
         free(self.tree)
 
-    def search(self, Game game not None, Budget budget not None, progress):
+    def search(self, Game game not None, Budget budget not None, progress, lines):
         self.meter.start(budget)
-        self.game = game.copy()
+        self.game, self.lines = game.copy(), lines
         self.game.reserve(MAX_PLY)
+        self.game.has_key = False  # no key is needed here, and Python games are slow to give one
         self.needs_gil = game.needs_gil
         self.capacity = min(self.max_bytes, budget.max_bytes) // sizeof(Node)
         self.capacity = max(self.capacity, 1 + game.max_moves)
@@ -91,7 +93,6 @@ cdef class TreeSearch(Deepening):
             self.simulate()
             if self.meter.stopped_by or self.meter.tick():
                 return DEEPEN
-        self.proved = True
         return FINISHED
 
     # One simulation
@@ -179,7 +180,7 @@ cdef class TreeSearch(Deepening):
     # The tree
 
     cdef bint make_room(self, int count) noexcept nogil:
-        """False once the tree is as large as it may be. The simulations go on without growing it."""
+        """False once the tree is as large as it may be. Simulations go on without growing it."""
         if self.used + count > self.capacity:
             return False
         if self.used + count <= self.allocated:
@@ -228,38 +229,35 @@ cdef class TreeSearch(Deepening):
 
     # The answer
 
-    cdef Node* best_child(self, Node* parent) noexcept:
-        """A proved win, or else the most visited move that is not lost, or the slowest loss."""
-        cdef Node* best = NULL
+    cdef list ranked_children(self, uint32_t parent):
+        """Proved wins, then the most visited moves that are not lost, then the slowest losses."""
+        cdef uint32_t index, first = self.tree[parent].first_child
         cdef Node* child
-        cdef double merit, most = -INFINITY
-        cdef uint32_t index
-        for index in range(parent.first_child, parent.first_child + parent.children):
+        ranked = []
+        for index in range(first, first + self.tree[parent].children):
             child = &self.tree[index]
-            if child.proof == UNPROVED or child.proof == 0:
-                merit = child.visits + child.points / (child.visits + 1)
-            else:
-                merit = child.proof * 1e10
-            if merit > most:
-                best, most = child, merit
-        return best
+            proof = 0 if child.proof == UNPROVED else child.proof
+            ranked.append((proof, child.visits, child.points, index))
+        return [entry[3] for entry in sorted(ranked, reverse=True)]
+
+    cdef object line_from(self, uint32_t index):
+        cdef Node* first = &self.tree[index]
+        pv, own_moves = [], 0
+        while self.tree[index].visits or not pv:
+            pv.append(self.game.decode(self.tree[index].move))
+            own_moves += self.tree[index].mover == first.mover
+            if not self.tree[index].children:
+                break
+            index = self.ranked_children(index)[0]
+        if first.proof == UNPROVED:
+            odds = (first.points + 0.5) / (first.visits - first.points + 0.5)
+            return Line(round(SCORE_PER_LOGIT * log(odds)), None, pv)
+        mate = own_moves if first.proof > 0 else -own_moves if first.proof else None
+        return Line(first.proof, mate, pv)
 
     cdef object answer(self):
-        cdef Node* root = self.tree
-        cdef Node* best = self.best_child(root)
-        cdef Node* node = best
-        pv, movers = [], []
-        while node != NULL and (node == best or node.visits or node.proof != UNPROVED):
-            pv.append(self.game.decode(node.move))
-            movers.append(node.mover)
-            node = self.best_child(node)
-
-        cdef double chance
-        score, mate = root.proof, None
-        if root.proof == UNPROVED:
-            chance = (best.points + 0.5) / (best.visits + 1)
-            score = round(SCORE_PER_LOGIT * log(chance / (1 - chance)))
-        elif root.proof:
-            mate = movers.count(root.mover) if score > 0 else -movers.count(1 - root.mover)
-        self.proved = root.proof != UNPROVED
-        return Result([Line(score, mate, pv)], self.statistics(), self.reach)
+        cdef int proof = self.tree[0].proof
+        lines = [self.line_from(index) for index in self.ranked_children(0)[:self.lines]]
+        self.proved = proof != UNPROVED
+        finished = Line(proof, 0 if proof else None, [])
+        return Result(lines or [finished], self.statistics(), self.reach)

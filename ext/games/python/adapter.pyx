@@ -1,4 +1,7 @@
-"""Calls a user's methods for the search, each at most once in a position."""
+"""Calls a user's methods for the search, as seldom as it can: they are where the time goes.
+
+Each is called at most once in a position, and a search that meets a key again reuses the answers.
+"""
 
 cimport cython
 from libc.math cimport copysign, fabs, isnan, log, round
@@ -6,11 +9,10 @@ from libc.stdint cimport uint64_t
 
 from ext.backbone.bits cimport scramble
 from ext.games.base cimport DRAWN, FAILED, LOST, MAX_MOVES, ONGOING, WON, Game, Move
-from ext.games.python.numbering cimport KeyNumbers, MoveNumbers
+from ext.games.python.numbering cimport UNKNOWN, KeyNumbers, Known, MoveNumbers
 
 from ext.games.outcome import RulesError
 
-cdef int UNKNOWN = -1
 cdef double LINEAR_UP_TO = 20000  # larger estimates are squeezed, in order, to stay below a win
 cdef double SQUEEZED_RANGE = 9000
 
@@ -39,7 +41,7 @@ cdef class Position:
     cdef Position parent
     cdef int ply, player, status
     cdef dict moves  # by code; None until asked for
-    cdef uint64_t key  # 0 until asked for
+    cdef Known known  # likewise
 
 
 cdef Position position_of(object state, Position parent):
@@ -141,11 +143,20 @@ cdef class Adapter(Game):
 
     cdef int status(self, int searched) except -1 with gil:
         cdef Position now = self.now
-        if now.status == UNKNOWN:
-            now.status = self.verdict() if ask(now.state, "is_over") else ONGOING
+        if now.status != UNKNOWN:
+            return now.status
+        if not (searched and self.has_key):
+            now.status = self.verdict()
+            return now.status
+        cdef Known known = self.known()
+        if known.status == UNKNOWN:
+            known.status = self.verdict()
+        now.status = known.status
         return now.status
 
     cdef int verdict(self) except -1:
+        if not ask(self.now.state, "is_over"):
+            return ONGOING
         winner = ask(self.now.state, "winner")
         if winner is None:
             return DRAWN
@@ -154,19 +165,29 @@ cdef class Adapter(Game):
             raise RulesError(f"{name}.winner must return 0, 1 or None, not {winner!r:.60}")
         return WON if winner == self.player else LOST
 
-    cdef uint64_t hash(self) except? 1 with gil:
+    cdef Known known(self):
         cdef Position now = self.now
-        cdef KeyNumbers numbers = self.methods.keys[now.player]
-        if self.has_key and not now.key:
+        if now.known is None:
             key = ask(now.state, "key")
             if key is None:
                 raise RulesError(f"{type(now.state).__name__}.key returned None")
-            now.key = scramble(2 * numbers.number(key) + now.player)
-        return now.key
+            now.known = (<KeyNumbers> self.methods.keys[now.player]).look_up(key)
+        return now.known
+
+    cdef uint64_t hash(self) except? 1 with gil:
+        return scramble(2 * self.known().number + self.player) if self.has_key else 0
 
     cdef int estimate(self) except FAILED with gil:
+        cdef Known known = self.now.known
         if self.methods.choose_scale is None:
             return 0
+        if known is None or self.now.ply <= len(self.played):
+            return self.scaled_evaluation()
+        if known.estimate == UNKNOWN:
+            known.estimate = self.scaled_evaluation()
+        return known.estimate
+
+    cdef int scaled_evaluation(self) except FAILED:
         if not self.methods.scale:
             self.methods.scale = self.methods.choose_scale()
         cdef double value = <double> self.raw_evaluation() * self.methods.scale

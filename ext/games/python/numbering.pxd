@@ -11,10 +11,21 @@ cdef class MoveNumbers:
     cdef int number(self, object move) except -1
 
 
+cdef enum:
+    UNKNOWN = 1 << 20  # neither a status nor an estimate
+
+
+@cython.final
+cdef class Known:
+    # What holds for every position with one key.
+    cdef int64_t number
+    cdef int status, estimate
+
+
 @cython.final
 cdef class KeyNumbers:
-    cdef dict numbers
+    cdef dict known
     cdef object arrivals  # the keys held, the oldest first
     cdef int64_t issued, capacity
 
-    cdef int64_t number(self, object key) except -1
+    cdef Known look_up(self, object key)

@@ -53,9 +53,15 @@ cdef object stand_in(object move):
 cdef bint is_value(object thing) except -1:
     """Whether `thing` is hashable, and equal to a copy of itself."""
     try:
-        return deepcopy(thing) in {thing}
+        twin = deepcopy(thing)
+        return hash(twin) == hash(thing) and twin == thing
     except TypeError:
         return False
+
+
+@cython.final
+cdef class Known:
+    pass
 
 
 @cython.final
@@ -63,11 +69,12 @@ cdef class KeyNumbers:
     """Numbers keys in bounded memory. A key that was forgotten gets a number never used before."""
 
     def __cinit__(self):
-        self.numbers, self.arrivals, self.capacity = {}, deque(), KEY_BYTES
+        self.known, self.arrivals, self.capacity = {}, deque(), KEY_BYTES
 
-    cdef int64_t number(self, object key) except -1:
+    cdef Known look_up(self, object key):
+        cdef Known known
         try:
-            known = self.numbers.get(key)
+            known = self.known.get(key)
         except TypeError as error:
             raise RulesError(
                 f"key() must return something hashable, such as a tuple or a string: {error}"
@@ -79,12 +86,13 @@ cdef class KeyNumbers:
             if not self.issued and not is_value(key):
                 raise RulesError(f"key() must return a value, such as a tuple, not {key!r:.60}")
         while len(self.arrivals) >= self.capacity:
-            self.numbers.pop(self.arrivals.popleft(), None)
+            self.known.pop(self.arrivals.popleft(), None)
         self.issued += 1
-        cdef int64_t number = self.issued
-        self.numbers[key] = number
+        known = Known.__new__(Known)
+        known.number, known.status, known.estimate = self.issued, UNKNOWN, UNKNOWN
+        self.known[key] = known
         self.arrivals.append(key)
-        return number
+        return known
 
 
 cdef int64_t weight(object key) except -1:

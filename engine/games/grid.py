@@ -49,6 +49,12 @@ class GridGame(Game):
     def column_labels(self) -> list[str]:
         raise NotImplementedError
 
+    def facts(self) -> dict[str, Any]:
+        """The position as relations and their rows, for an agent that plays by rules."""
+        from engine.games.grid_facts import grid_facts
+
+        return grid_facts(self)
+
     def ending(self, winner: int | None) -> str:
         return "the board is full" if winner is None else f"{self.run} in a row"
 

@@ -69,6 +69,10 @@ class PythonGame(Adapter):
         pieces = re.findall(r"\([^()]*\)[,;]?(?!\S)|\S+", text)
         return [piece.rstrip(",;") or piece for piece in pieces]
 
+    def facts(self) -> Any:
+        """What the object's own `facts` method says, for an agent that plays by rules."""
+        return guarded(self.state.facts) if hasattr(self._start, "facts") else {}
+
     def __str__(self) -> str:
         state = self.state
         cls: Any = type(state)

@@ -1,0 +1,58 @@
+"""Backward chaining that asks for the facts it lacks, but only for those that still matter.
+
+Two provers take the answers so far. The sure one knows nothing else. The hopeful one assumes
+that every open question will be answered yes. A question matters when it stands in a hopeful
+proof, under goals that are not yet sure.
+"""
+
+from collections.abc import Callable
+
+from engine.reason.backward import Prover
+from engine.reason.facts import Facts, Given
+from engine.reason.goals import Goal
+from engine.reason.rules import Rules
+from engine.reason.syntax import as_atom
+from engine.reason.terms import Atom, Condition, Not, variables_in
+
+
+def interview(
+    rules: Rules, goal: Atom | str, ask: Callable[[Goal[Condition]], bool], given: Given = ()
+) -> Goal[Condition] | None:
+    """A proof of the goal, or None if the answers rule it out.
+
+    `ask` is given a leaf of the goal tree, whose `subject` is the question and whose `why()` says
+    what it is for. It is asked about relations that the rule file neither states nor concludes.
+    """
+    goal = as_atom(goal)
+    confirmed, denied = Facts(given), set[Atom]()
+
+    def is_open(question: Atom) -> bool:
+        if question.relation not in rules.inputs or question in denied:
+            return False
+        if variables_in(question.terms) and not confirmed.matching(question):
+            raise ValueError(f"cannot ask about {question}: it is not a yes-or-no question")
+        return not variables_in(question.terms)
+
+    while True:
+        sure, hopeful = Prover(rules, confirmed), Prover(rules, confirmed, assume=is_open)
+        sure.opponent, hopeful.opponent = hopeful, sure
+        if proof := next(sure.proofs(goal), None):
+            return proof
+        if not (hope := next(hopeful.proofs(goal), None)):
+            return None
+        question = first_doubt(hope, sure, hopeful)
+        assert isinstance(question.subject, Atom)
+        if ask(question):
+            confirmed.add(question.subject)
+        else:
+            denied.add(question.subject)
+
+
+def first_doubt(goal: Goal[Condition], sure: Prover, hopeful: Prover) -> Goal[Condition]:
+    """Go down a hopeful proof, by goals that are not sure, to a fact that was only assumed."""
+    while True:
+        if isinstance(goal.subject, Not):  # it stays in doubt while its opposite has a hope
+            goal = goal.add(next(hopeful.proofs(goal.subject.atom)))
+        if not goal.subgoals:
+            return goal
+        goal = next(subgoal for subgoal in goal.subgoals if not sure.holds(subgoal.subject))

@@ -28,12 +28,13 @@ class TreeRecorder:
         self._path = [Node(None, -UNBOUNDED, UNBOUNDED)]
         self._count = 0
 
-    def enter(self, move: Any, alpha: int, beta: int) -> None:
+    def enter(self, code: int | None, alpha: int, beta: int) -> None:
         self._count += 1
         if self._count > MAX_NODES:
             raise ValueError(f"the tree has over {MAX_NODES:,} nodes; choose a smaller depth")
-        node = Node(move, alpha, beta)
-        self._path[-1].children.append(node)
+        node = Node(None if code is None else self._game.decode(code), alpha, beta)
+        if code is not None:  # a null move is no move of the game, so its branch is left out
+            self._path[-1].children.append(node)
         self._path.append(node)
 
     def leave(self, score: int) -> None:
@@ -47,8 +48,6 @@ class TreeRecorder:
 
 
 def note_skipped(node: Node, game: Game) -> None:
-    # A null move is not a move of the game, so its branch is left out.
-    node.children = [child for child in node.children if child.move is not None]
     if node.children:
         searched = [child.move for child in node.children]
         node.skipped = [move for move in game.legal_moves() if move not in searched]

@@ -211,7 +211,7 @@ cdef inline int descend(
     cdef int score
     if self.observer is not None:
         with gil:
-            self.observer.enter(None if move == PASS else self.game.decode(move), alpha, beta)
+            self.observer.enter(None if move == PASS else move, alpha, beta)
     if self.game.player == node.player:  # an extra turn
         score = search(self, node.frame + 1, depth, alpha, beta, node.expects_cut, NO_MOVE)
     else:

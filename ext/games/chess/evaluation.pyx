@@ -184,12 +184,13 @@ cdef void count_threats(const Position* position, Army* us, const Army* them) no
     cdef Bitboard held = them.reach[PAWN] | them.double_attacks | them.attacks & ~us.double_attacks
     cdef Bitboard pushes = forward(us.pawns, us.colour) & empty
     cdef Bitboard home = RANK_1 * 0x010101 << (8 if us.colour == WHITE else 32)
-    cdef int piece, square
+    cdef int piece, square, victim, to_move = position.side == us.colour
     for piece in range(KING + 1):
         victims = us.reach[piece] & theirs
         while victims:
             square = pop_lowest(&victims)
-            add(&us.tally, &W.threat[piece][position.piece_on[square]][holds(held, square)], 1)
+            victim = position.piece_on[square]
+            add(&us.tally, &W.threat[to_move][piece][victim][holds(held, square)], 1)
     pushes |= forward(pushes & relative_rank(us.colour, 2), us.colour) & empty
     pushes &= ~them.reach[PAWN] & (us.attacks | ~them.attacks)
     victims = pawn_attacks(pushes, us.colour) & theirs
@@ -227,13 +228,14 @@ cdef void count_king_attack(const Position* position, Army* us, const Army* them
     cdef Bitboard safe = ~them.attacks | weak & us.double_attacks
     cdef Bitboard[5] checking
     cdef int piece, queen = men(position, us.colour, QUEEN) != 0
+    cdef int to_move = position.side == us.colour
     checking[KNIGHT] = TABLES.knight[them.king]
     checking[BISHOP] = bishop_attacks(them.king, occupied)
     checking[ROOK] = rook_attacks(them.king, occupied)
     checking[QUEEN] = checking[BISHOP] | checking[ROOK]
     for piece in range(KNIGHT, KING):
         checks = checking[piece] & us.reach[piece] & ~ours
-        add(&us.tally, &W.safe_check[queen][piece], min(popcount(checks & safe), 2))
+        add(&us.tally, &W.safe_check[queen][to_move][piece], min(popcount(checks & safe), 2))
         add(&us.tally, &W.unsafe_check[queen][piece], checks & ~safe != 0)
     add(&us.tally, &W.zone_attackers[queen][min(us.zone_attackers, 5)], 1)
     add(&us.tally, &W.zone_pressure[queen][min(us.zone_pressure, 23)], 1)

@@ -30,14 +30,15 @@ cdef struct Weights:
     Weight[3] rook_file  # with its own pawn, half open, open
     Weight[5][9] with_pawns  # by piece and its side's pawns
 
-    Weight[6][6][2] threat  # by attacker, victim, and whether the victim is defended
+    Weight[2][6][6][2] threat  # by whose turn it is, attacker, victim, and its being defended
     Weight[6] push_threat, pinned
     Weight restricted, space
 
     Weight[3][8] shelter, storm  # by file (inner, the king's, outer) and the nearest pawn's rank
     Weight[8] blocked_storm, nearest_pawn
     # The rest are counted apart for an attacker with a queen.
-    Weight[2][5] safe_check, unsafe_check, zone_attacks
+    Weight[2][2][5] safe_check  # and by whose turn it is
+    Weight[2][5] unsafe_check, zone_attacks
     Weight[2][6] zone_attackers
     Weight[2][9] weak_zone_squares
     Weight[2][24] zone_pressure, open_lines_to_king

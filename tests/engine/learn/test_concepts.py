@@ -161,7 +161,7 @@ def family(children, men):
 
 
 def test_uncle_from_a_family_tree():
-    facts, people, uncles = family("ab>cde cf>gh ei>j k>lm l>n", men="acdgikm")
+    facts, people, uncles = family("ab>cde cf>gh ei>j k>lm l>n", men="acdgim")
     misses = [("e", "g"), ("c", "g"), ("i", "g"), ("d", "n"), ("a", "g"), ("g", "j"), ("d", "c")]
     shown = [
         Example.in_scene(facts, people, pair, pair in uncles) for pair in sorted(uncles) + misses

@@ -22,7 +22,7 @@ class Chess(ChessRules):
 
     def __init__(self, start: chess.Board | str | None = None, chess960: bool = False) -> None:
         if isinstance(start, chess.Board):
-            self._begin(start.root(), chess960 or start.chess960)
+            self._begin(start.root(), chess960)
             self._follow(start)
         else:
             self._begin(read_fen(start), chess960)
@@ -37,8 +37,7 @@ class Chess(ChessRules):
     def _begin(self, board: chess.Board, chess960: bool) -> None:
         if board.uci_variant != "chess":
             raise PositionError(f"the variant {board.uci_variant} is not supported")
-        # Rights that only Chess960 allows are honoured rather than silently dropped.
-        board.chess960 = chess960 = chess960 or board.has_chess960_castling_rights()
+        board.chess960 = chess960 = chess960 or board.chess960
         board.castling_rights = board.clean_castling_rights()
         self.set_up(
             (board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings),
@@ -156,9 +155,13 @@ def read_fen(text: str | None) -> chess.Board:
     if text is None or text.strip().lower() in ("", "startpos"):
         return chess.Board()
     try:
-        return chess.Board(text)
+        board = chess.Board(text)
     except ValueError as error:
         raise PositionError(f"not a FEN: {error!s:.200}") from None
+    # Rights given by file say Chess960. A KQkq that does not fit the board may just be stale.
+    rights = set("".join(text.split()[2:3]))
+    board.chess960 = board.has_chess960_castling_rights() and not rights <= set("KQkq")
+    return board
 
 
 def board_from(snapshot: tuple[Any, ...], ply: int) -> chess.Board:

@@ -164,6 +164,13 @@ def test_impossible_positions_are_refused(fen, reason):
         Chess(fen)
 
 
+def test_only_rights_given_by_file_turn_chess_into_chess960():
+    board = "4k3/8/8/8/8/8/8/R5K1 w"
+    assert Chess(f"{board} KQkq").position == f"{board} - - 0 1"
+    assert Chess(f"{board} A").spec == "chess960"
+    assert Chess(chess.STARTING_FEN.replace("KQkq", "AHah")).position == chess.STARTING_FEN
+
+
 def test_variants_are_refused():
     with pytest.raises(PositionError, match="atomic"):
         Chess(chess.variant.AtomicBoard())

@@ -1,0 +1,148 @@
+"""Path searches beside w9-pathfinding, rustworkx and NetworkX, and Korf's 100 fifteen-puzzles.
+
+python -m benchmarks.paths DATA/paths
+"""
+
+import argparse
+import math
+import random
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from benchmarks.harness import best_time, report_limit, report_ratio
+from engine.dimacs import read_dimacs
+from engine.paths import Graph, Grid, Problem, Tiles, read_scenario, search
+
+Cell = tuple[int, int]
+Case = tuple[Any, Any, float]  # start, goal and the published cost
+
+
+def ms_per_query(
+    solve: Callable[[Any, Any], Any], cases: Sequence[Case]
+) -> tuple[float, list[Any]]:
+    seconds, answers = best_time(lambda: [solve(start, goal) for start, goal, _ in cases])
+    return 1000 * seconds / len(cases), answers
+
+
+def check(costs: Sequence[float | None], cases: Sequence[Case]) -> None:
+    for cost, (start, goal, optimum) in zip(costs, cases, strict=True):
+        if cost is None or not math.isclose(cost, optimum, rel_tol=1e-5):
+            raise SystemExit(f"from {start} to {goal} costs {optimum}, not {cost}")
+
+
+def sample_of(file: Path, size: int) -> list[Case]:
+    queries = read_scenario(f"{file}.scen", Grid.read(file))
+    cases = [(query.problem.start, query.problem.goal, query.optimum) for query in queries]
+    return random.Random(1).sample(cases, min(size, len(cases)))
+
+
+def time_grid(file: Path, algorithm: str | None, cases: list[Case]) -> float:
+    """Each run has a fresh grid, so that it pays for all that is prepared or learnt."""
+    grids = [Grid.read(file) for _ in range(3)]
+
+    def run() -> list[float | None]:
+        grid = grids.pop()
+        return [search(grid.problem(start, goal), algorithm).cost for start, goal, _ in cases]
+
+    seconds, costs = best_time(run)
+    check(costs, cases)
+    return 1000 * seconds / len(cases)
+
+
+def grids(data: Path, size: int) -> None:
+    from w9_pathfinding import envs, pf
+
+    for file in sorted(data.glob("*.map")):
+        cases, grid = sample_of(file, size), Grid.read(file)
+        rows = [grid.cells[y * grid.width : (y + 1) * grid.width] for y in range(grid.height)]
+        world = envs.Grid(
+            [[1 if cell else -1 for cell in row] for row in rows],
+            diagonal_movement=envs.DiagonalMovement.only_when_no_obstacle,
+            diagonal_movement_cost_multiplier=math.sqrt(2),
+        )
+        finders = (pf.AStar(world), pf.BiAStar(world))
+        theirs = min(ms_per_query(finder.find_path, cases)[0] for finder in finders)
+        for algorithm, target in ((None, 3), ("astar", 2)):
+            ours = time_grid(file, algorithm, cases)
+            task = f"{file.stem}, {algorithm or 'default'}"
+            report_ratio(task, ours, "w9", theirs, "ms", target=target, lower_is_better=True)
+
+
+def graphs(data: Path, _size: int) -> None:
+    import rustworkx
+
+    lines = (data / "rome99.queries.txt").read_text().splitlines()[1:]
+    cases = [(int(a), int(b), float(cost)) for a, b, cost in map(str.split, lines)]
+    graph = Graph.read(data / "rome99.gr")
+    ours, costs = ms_per_query(lambda a, b: search(graph.problem(a, b)).cost, cases)
+    check(costs, cases)
+
+    arcs = read_dimacs((data / "rome99.gr").read_text(), "rome99.gr")
+    peer = rustworkx.PyDiGraph()
+    peer.add_nodes_from(range(arcs.size))
+    peer.add_edges_from(list(zip(arcs.sources, arcs.targets, arcs.weights, strict=True)))
+    ways = (  # the first gives only the cost, and ours always gives the path too
+        lambda a, b: rustworkx.dijkstra_shortest_path_lengths(peer, a - 1, float, b - 1),
+        lambda a, b: rustworkx.dijkstra_shortest_paths(peer, a - 1, b - 1, float),
+    )
+    theirs = min(ms_per_query(way, cases)[0] for way in ways)
+    report_ratio("rome99", ours, "rustworkx", theirs, "ms", target=2, lower_is_better=True)
+
+
+def octile(goal: Cell, cell: Cell) -> float:
+    dx, dy = abs(cell[0] - goal[0]), abs(cell[1] - goal[1])
+    return dx + dy - 0.5857864376269049 * (dx if dx < dy else dy)
+
+
+def python_problems(data: Path, size: int) -> None:
+    """Both sides get the map as dictionaries that are built beforehand, and the same heuristic."""
+    import networkx as nx
+
+    file = data / "den520d.map"
+    cases, grid = sample_of(file, size // 3), Grid.read(file)
+    cells = [(i % grid.width, i // grid.width) for i, is_open in enumerate(grid.cells) if is_open]
+    anywhere = grid.problem(cells[0], cells[0])
+    steps = {cell: anywhere.successors(cell) for cell in cells}
+    peer = nx.DiGraph()
+    peer.add_weighted_edges_from((a, b, cost) for a in cells for b, cost in steps[a])
+
+    def solve(start: Cell, goal: Cell) -> float | None:
+        estimate = partial(octile, goal)
+        return search(Problem(start, lambda cell: steps[cell], goal=goal, heuristic=estimate)).cost
+
+    ours, costs = ms_per_query(solve, cases)
+    check(costs, cases)
+    theirs, _ = ms_per_query(lambda a, b: nx.astar_path(peer, a, b, octile), cases)
+    report_ratio(
+        "den520d in Python", ours, "NetworkX", theirs, "ms", target=2, lower_is_better=True
+    )
+
+
+def tiles(data: Path, _size: int) -> None:
+    rows = [
+        list(map(int, line.split())) for line in (data / "korf100.txt").read_text().splitlines()
+    ]
+    search(Tiles(range(16), "blank-first"))  # builds or loads the databases
+    started = time.perf_counter()
+    costs = [search(Tiles(row[1:-1], "blank-first")).cost for row in rows]
+    seconds = time.perf_counter() - started
+    check(costs, [(f"puzzle {row[0]}", "the goal", row[-1]) for row in rows])
+    report_limit("Korf's 100", seconds, "s", at_most=20)
+
+
+def main() -> None:
+    topics = {topic.__name__: topic for topic in (grids, graphs, python_problems, tiles)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of public path test sets")
+    parser.add_argument("--sample", type=int, default=150, help="queries for each map")
+    parser.add_argument("--only", nargs="+", choices=topics, default=topics)
+    options = parser.parse_args()
+    for name in options.only:
+        topics[name](options.data, options.sample)
+
+
+if __name__ == "__main__":
+    main()

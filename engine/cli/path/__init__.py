@@ -1,0 +1,168 @@
+"""`plyground path`: paths on grids and graphs, sliding tiles, and problems of your own."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from engine.cli.common import JsonOption, TimeOption
+
+if TYPE_CHECKING:
+    from engine.paths import Graph
+
+app = typer.Typer()
+path = typer.Typer(no_args_is_help=True)
+app.add_typer(path, name="path", help="Find paths on grids and graphs, and solve sliding tiles.")
+
+AlgorithmOption = Annotated[
+    str | None,
+    typer.Option(
+        help="exhaustive, depth-first, breadth-first, hill-climbing, beam, best-first, "
+        "branch-and-bound, astar, idastar or jump-points. By default, the quickest optimal one."
+    ),
+]
+CompareOption = Annotated[
+    bool, typer.Option("--compare", help="Run every algorithm (2 s each, or --time) and compare.")
+]
+MemoryOption = Annotated[
+    float | None, typer.Option(metavar="MB", help="Stop at this much memory; 4096 by default.")
+]
+BeamOption = Annotated[int, typer.Option(help="The states that beam search keeps at each depth.")]
+
+
+@path.command()
+def grid(
+    file: Annotated[Path, typer.Argument(metavar="MAP", help="A Moving AI .map file.")],
+    start: Annotated[str | None, typer.Option("--from", metavar="X,Y")] = None,
+    goal: Annotated[str | None, typer.Option("--to", metavar="X,Y")] = None,
+    scen: Annotated[Path | None, typer.Option(help="A Moving AI file of queries.")] = None,
+    neighbours: Annotated[int, typer.Option("--neighbours", "--neighbors", help="4 or 8.")] = 8,
+    draw: Annotated[bool, typer.Option("--draw", help="Show the path and explored cells.")] = False,
+    svg: Annotated[Path | None, typer.Option(help="Save that picture as an SVG file.")] = None,
+    algorithm: AlgorithmOption = None,
+    compare: CompareOption = False,
+    beam_width: BeamOption = 100,
+    time: TimeOption = None,
+    memory: MemoryOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Find the shortest path on a grid. Cells count from 0,0 at the top left."""
+    from engine.cli.path.printing import Printer
+    from engine.files import write_whole
+    from engine.paths import Grid, draw_svg, draw_text, read_scenario
+
+    if (start is None) != (goal is None) or (start is None) == (scen is None):
+        raise ValueError("give either --from and --to, or --scen")
+    if (draw or svg) and (scen or compare):
+        raise ValueError("a picture shows one search, so it does not go with --scen or --compare")
+    if svg and svg.suffix.lower() != ".svg":
+        raise ValueError(f"the picture's name must end in .svg, which {svg} does not")
+    terrain = Grid.read(file, neighbours=neighbours)
+    printer = Printer(algorithm, compare, beam_width, time, memory, json)
+    if scen:
+        for query in read_scenario(scen, terrain):
+            printer.solve(query.problem)
+        return
+    problem = terrain.problem(_cell(str(start)), _cell(str(goal)))
+    route = printer.solve(problem, "path" if json else None, record=bool(draw or svg))
+    if route and draw:
+        typer.echo(draw_text(terrain, route), err=json)
+    if route and svg:
+        write_whole(svg, draw_svg(terrain, route))
+
+
+@path.command()
+def graph(
+    file: Annotated[Path, typer.Argument(help="A CSV edge list or a DIMACS file.")],
+    start: Annotated[str, typer.Option("--from", metavar="NODE")],
+    goal: Annotated[str, typer.Option("--to", metavar="NODE")],
+    directed: Annotated[
+        bool | None,
+        typer.Option(
+            "--directed/--undirected", help="By default DIMACS arcs go one way, and CSV rows both."
+        ),
+    ] = None,
+    algorithm: AlgorithmOption = None,
+    compare: CompareOption = False,
+    beam_width: BeamOption = 100,
+    time: TimeOption = None,
+    memory: MemoryOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Find the cheapest path in a weighted graph."""
+    from engine.cli.path.printing import Printer
+    from engine.paths import Graph
+
+    network = Graph.read(file, directed=directed)
+    problem = network.problem(_node(start, network, file), _node(goal, network, file))
+    Printer(algorithm, compare, beam_width, time, memory, json).solve(problem, "path")
+
+
+@path.command()
+def tiles(
+    board: Annotated[
+        list[str] | None, typer.Argument(help="The tiles by rows, with 0 for the blank.")
+    ] = None,
+    file: Annotated[Path | None, typer.Option(help="A file with a puzzle on each line.")] = None,
+    goal: Annotated[str, typer.Option(help="blank-last, blank-first or a board.")] = "blank-last",
+    width: Annotated[int | None, typer.Option(help="For a board that is not square.")] = None,
+    algorithm: AlgorithmOption = None,
+    compare: CompareOption = False,
+    beam_width: BeamOption = 100,
+    time: TimeOption = None,
+    memory: MemoryOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Solve sliding-tile puzzles in the fewest moves. A move is the tile that slides."""
+    from engine.cli.path.printing import Printer
+    from engine.paths import Tiles, read_puzzles
+
+    if bool(board) == bool(file):
+        raise ValueError("give either a board or --file")
+    printer = Printer(algorithm, compare, beam_width, time, memory, json)
+    if file:
+        puzzles = read_puzzles(file, goal, width=width)
+    else:
+        puzzles = [Tiles(" ".join(board or ()), goal, width=width)]
+    if any(puzzle.needs_databases for puzzle in puzzles):
+        typer.echo("Building the pattern databases, which later runs will reuse.", err=True)
+    for puzzle in puzzles:
+        printer.solve(puzzle, "moves")
+
+
+@path.command()
+def problem(
+    name: Annotated[str, typer.Argument(metavar="FILE.py:CLASS", help="Your own problem.")],
+    check: Annotated[bool, typer.Option("--check", help="Check its heuristic instead.")] = False,
+    algorithm: AlgorithmOption = None,
+    compare: CompareOption = False,
+    beam_width: BeamOption = 100,
+    time: TimeOption = None,
+    memory: MemoryOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Search a problem written in Python."""
+    from engine.cli.path.printing import Printer
+    from engine.loading import load_class
+
+    printer = Printer(algorithm, compare, beam_width, time, memory, json)
+    if check:
+        printer.check(load_class(name)())
+    else:
+        printer.solve(load_class(name)(), "path")
+
+
+def _cell(text: str) -> tuple[int, int]:
+    try:
+        x, y = map(int, text.strip("()[] ").replace(",", " ").split())
+    except ValueError:
+        raise ValueError(f"a cell is two whole numbers, X,Y, not {text!r}") from None
+    return x, y
+
+
+def _node(text: str, network: "Graph", file: Path) -> str | int:
+    if text.strip() in network:
+        return text.strip()
+    if text.strip().isdecimal() and int(text) in network:
+        return int(text)
+    raise ValueError(f"{file}: {text!r} is not in the graph")

@@ -1,0 +1,169 @@
+"""Grids, from arrays or from the files of the Moving AI benchmarks."""
+
+import math
+import operator
+import os
+import re
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from engine.files import read_text
+from engine.paths.problem import CompiledProblem
+from ext.problems import maps
+from ext.search.frontier import Frontier
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+Cell = tuple[int, int]
+
+OPEN, WALLS = ".GS", "@OTW#"
+_IS_OPEN = bytes(chr(code) in OPEN for code in range(256))
+_STRANGE = re.compile(f"[^{OPEN}{WALLS}]")
+_HEADING = re.compile(r"(height|width)\W+(\d+)\W*", re.IGNORECASE)
+
+
+class Grid:
+    """A map of cells, named (x, y) from the top left, with 4 or 8 neighbours.
+
+    `costs[y][x]` is what entering a cell costs, times √2 on a diagonal. A wall is 0, False or
+    infinity. A diagonal step may not cut the corner of a wall.
+    """
+
+    def __init__(self, costs: "ArrayLike", *, neighbours: int = 8) -> None:
+        import numpy as np
+
+        array = np.ma.filled(np.ma.asarray(costs, dtype=np.float64), 0)
+        if array.ndim != 2:
+            raise ValueError(f"a grid is an array of 2 dimensions, not {array.ndim}")
+        if not (array >= 0).all():
+            y, x = np.argwhere(~(array >= 0))[0]
+            raise ValueError(f"cell {x},{y} costs {array[y, x]}; a wall is 0 or infinity")
+        is_open = (array > 0) & (array < math.inf)
+        cheapest = float(array.min(where=is_open, initial=math.inf))
+        uniform = array.max(where=is_open, initial=0) <= cheapest
+        prices = None if uniform else array.tobytes()
+        self._build(array.shape[1], len(array), is_open.tobytes(), neighbours, prices, cheapest)
+
+    @classmethod
+    def from_walls(cls, walls: "ArrayLike", *, neighbours: int = 8) -> Self:
+        """From an occupancy array, which is true or nonzero at the walls."""
+        import numpy as np
+
+        return cls(np.logical_not(walls), neighbours=neighbours)
+
+    @classmethod
+    def from_text(cls, text: str, *, neighbours: int = 8, source: str = "the map") -> Self:
+        """From rows of `.` for open ground and `@` or `#` for walls, with or without a heading."""
+        rows = _rows_of_map(text, source)
+        grid = cls.__new__(cls)
+        cells = "".join(rows).encode().translate(_IS_OPEN)
+        grid._build(len(rows[0]), len(rows), cells, neighbours)
+        return grid
+
+    @classmethod
+    def read(cls, path: str | os.PathLike[str], *, neighbours: int = 8) -> Self:
+        """From a Moving AI `.map` file."""
+        return cls.from_text(read_text(path), neighbours=neighbours, source=str(path))
+
+    def _build(
+        self,
+        width: int,
+        height: int,
+        cells: bytes,
+        neighbours: int,
+        costs: bytes | None = None,
+        cheapest: float = 1,
+    ) -> None:
+        if neighbours not in (4, 8):
+            raise ValueError(f"a cell has 4 or 8 neighbours, not {neighbours}")
+        self.width, self.height, self.neighbours = width, height, neighbours
+        self.cells = cells
+        """A byte for each cell, by rows: 1 if it is open and 0 for a wall."""
+        self._can_jump = costs is None and neighbours == 8
+        self._terrain = maps.Terrain(width, height, cells, costs, cheapest, neighbours == 8)
+        self._idle_walkers: list[Frontier] = []
+
+    def problem(self, start: Cell, goal: Cell) -> "GridProblem":
+        return GridProblem(self, start, goal)
+
+
+class GridProblem(CompiledProblem):
+    def __init__(self, grid: Grid, start: Cell, goal: Cell) -> None:
+        self.grid, self.start, self.goal = grid, _as_cell(start), _as_cell(goal)
+        self.idle_walkers = grid._idle_walkers
+        self.default_algorithm = "jump-points" if grid._can_jump else "astar"
+        self.compile()  # so that a bad cell is an error here, before any search
+
+    def compile(self) -> maps.GridProblem:
+        return maps.GridProblem(self.grid._terrain, self.start, self.goal)
+
+    def compile_jumps(self) -> maps.JumpProblem:
+        return maps.JumpProblem(self.grid._terrain, self.start, self.goal)
+
+
+def _as_cell(cell: Cell) -> Cell:
+    x, y = cell
+    return operator.index(x), operator.index(y)
+
+
+def _rows_of_map(text: str, source: str) -> list[str]:
+    lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+    start = next((i + 1 for i, (_, line) in enumerate(lines) if line.lower() == "map"), 0)
+    headings = filter(None, (_HEADING.fullmatch(line) for _, line in lines[:start]))
+    size = {found[1].lower(): int(found[2]) for found in headings}
+    rows = [(number, line.upper()) for number, line in lines[start:]]
+    if not rows:
+        raise ValueError(f"{source}: there are no rows of cells")
+    width = size.get("width", len(rows[0][1]))
+    for number, row in rows:
+        if strange := _STRANGE.search(row):
+            raise ValueError(
+                f"{source}, line {number}: {strange[0]!r} is neither open ground ({OPEN}) "
+                f"nor a wall ({WALLS})"
+            )
+        if len(row) != width:
+            raise ValueError(f"{source}, line {number}: the row has {len(row)} cells, not {width}")
+    if size.get("height", len(rows)) != len(rows):
+        raise ValueError(
+            f"{source}, line {rows[-1][0]}: the map has {len(rows)} rows, not {size['height']}"
+        )
+    return [row for _, row in rows]
+
+
+class Query(NamedTuple):
+    problem: GridProblem
+    optimum: float
+    """As the file gives it, for 8 neighbours."""
+
+
+def read_scenario(path: str | os.PathLike[str], grid: Grid) -> list[Query]:
+    """The queries of a Moving AI `.scen` file."""
+    queries: list[Query] = []
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        fields = line.replace(",", " ").replace(";", " ").split()
+        is_heading = not queries and fields and fields[0][0].isalpha()
+        if fields and not is_heading and not fields[0].startswith("#"):
+            try:
+                queries.append(_query(fields, grid))
+            except ValueError as error:
+                raise ValueError(f"{path}, line {number}: {error}") from None
+    if not queries:
+        raise ValueError(f"{path}: there are no queries")
+    return queries
+
+
+def _query(fields: list[str], grid: Grid) -> Query:
+    try:
+        _bucket, _map, *rest = fields
+        width, height, x, y, to_x, to_y = map(int, rest[-7:-1])
+        optimum = float(rest[-1])
+    except ValueError:
+        raise ValueError(
+            "a query is a bucket, a map, its width and height, x and y of the start, "
+            "x and y of the goal, and a length"
+        ) from None
+    if (width, height) != (grid.width, grid.height):
+        raise ValueError(
+            f"this query is for a map of {width} by {height}, not {grid.width} by {grid.height}"
+        )
+    return Query(grid.problem((x, y), (to_x, to_y)), optimum)

@@ -1,0 +1,70 @@
+"""Choosing, building and caching the pattern databases for sliding tiles."""
+
+import contextlib
+import os
+import sys
+import zlib
+from functools import lru_cache
+from pathlib import Path
+
+from engine.files import write_whole
+from ext.problems.tiles import Estimator, build_pattern
+
+FORMAT = b"plyground patterns 1\n"  # then the table's CRC-32, then a byte for each placing
+QUICK_ENTRIES = 500_000  # a table this small is built in a moment, so it is not stored
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("PLYGROUND_CACHE"):
+        return Path(chosen)
+    usual = os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME")
+    return Path(usual or Path.home() / ".cache", "plyground")
+
+
+def groups_of(width: int, height: int, blank: int) -> list[list[int]]:
+    """Split the tiles into compact groups: the blank's row, then the others by columns."""
+    cells = width * height
+    size = 4 if cells <= 12 else 6 if cells <= 16 else 5 if cells <= 25 else 3
+    row = [cell for cell in range(cells) if cell // width == blank // width]
+    others = sorted(set(range(cells)) - set(row), key=lambda cell: (cell % width, cell))
+    row.remove(blank)
+    return [part[i : i + size] for part in (row, others) for i in range(0, len(part), size)]
+
+
+def needs_building(width: int, height: int, blank: int) -> bool:
+    files = (_file(width, height, blank, group) for group in groups_of(width, height, blank))
+    return any(file and not file.is_file() for file in files)
+
+
+@lru_cache(maxsize=4)
+def estimator(width: int, height: int, blank: int) -> Estimator:
+    """For any goal with its blank on this cell, since the tiles are named by their homes."""
+    groups = groups_of(width, height, blank)
+    tables = [_table(width, height, blank, group) for group in groups]
+    return Estimator(width, height, blank, groups, tables)
+
+
+def _file(width: int, height: int, blank: int, group: list[int]) -> Path | None:
+    if (width * height) ** len(group) <= QUICK_ENTRIES:
+        return None
+    return cache_folder() / f"tiles-{width}x{height}-{blank}-{'.'.join(map(str, group))}.patterns"
+
+
+def _table(width: int, height: int, blank: int, group: list[int]) -> bytes:
+    file = _file(width, height, blank, group)
+    if file is None:
+        return build_pattern(width, height, blank, group)
+    # A cache that is missing, damaged or read-only costs only time.
+    with contextlib.suppress(OSError), file.open("rb") as stored:
+        header, table = stored.read(len(FORMAT) + 4), stored.read()
+        if header == _header(table) and len(table) == (width * height) ** len(group):
+            return table
+    table = build_pattern(width, height, blank, group)
+    with contextlib.suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(file, _header(table) + table)
+    return table
+
+
+def _header(table: bytes) -> bytes:
+    return FORMAT + zlib.crc32(table).to_bytes(4, "little")

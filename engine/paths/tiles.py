@@ -1,0 +1,125 @@
+"""Sliding-tile puzzles."""
+
+import math
+import operator
+import os
+import re
+from collections.abc import Iterable, Sequence
+from itertools import combinations, pairwise
+from typing import Any
+
+from engine.files import read_text
+from engine.paths import patterns
+from engine.paths.problem import CompiledProblem
+from ext.problems.tiles import TilesProblem, TilesTree
+
+Board = tuple[int, ...]
+MOST_CELLS = 64
+
+
+class Tiles(CompiledProblem):
+    """A puzzle from its tiles by rows, with 0 for the blank. Its states are tuples of the same.
+
+    The goal is "blank-last", "blank-first" or a board. A flat list with no `width` is square.
+    """
+
+    default_algorithm = "idastar"
+
+    def __init__(
+        self,
+        tiles: str | Iterable[Any],
+        goal: str | Iterable[Any] = "blank-last",
+        *,
+        width: int | None = None,
+    ) -> None:
+        self.start, row_length = _board(tiles)
+        cells = len(self.start)
+        self.width = width or row_length or math.isqrt(cells)
+        self.height = cells // max(self.width, 1)
+        if not (width or row_length) and self.width**2 != cells:
+            raise ValueError(f"{cells} numbers do not make a square board")
+        if min(self.width, self.height) < 2 or cells % self.width or cells > MOST_CELLS:
+            raise ValueError(
+                f"{cells} numbers in rows of {self.width} do not make a board, which is at least "
+                f"2 by 2 and has at most {MOST_CELLS} cells"
+            )
+        named = {"blank-last": (*range(1, cells), 0), "blank-first": tuple(range(cells))}
+        name = goal if isinstance(goal, str) and not re.search(r"\d", goal) else None
+        if name is not None and name not in named:
+            raise ValueError(f"the goal is blank-last, blank-first or a board, not {goal!r}")
+        self.goal = named[name] if name else _board(goal)[0]
+        _check_tiles("board", self.start, cells)
+        _check_tiles("goal", self.goal, cells)
+        if not self._is_solvable():
+            described = " ".join(map(str, self.goal))
+            self.obstacle = f"this board cannot reach the {name or 'given'} goal ({described})"
+
+    @property
+    def needs_databases(self) -> bool:
+        """The next search will first take some seconds to build its pattern databases."""
+        return not self.obstacle and patterns.needs_building(*self._shape())
+
+    def moves(self, path: Sequence[Board]) -> list[int]:
+        """The tile that slides at each step of a path."""
+        return [after[before.index(0)] for before, after in pairwise(path)]
+
+    def compile(self) -> TilesProblem:
+        return TilesProblem(patterns.estimator(*self._shape()), self.start, self.goal)
+
+    def tree_for_idastar(self) -> TilesTree:
+        return TilesTree(self.compile())
+
+    def _shape(self) -> tuple[int, int, int]:
+        return self.width, self.height, self.goal.index(0)
+
+    def _is_solvable(self) -> bool:
+        """Each move swaps two cells and moves the blank by one, so the two parities stay equal."""
+        homes = [self.goal.index(tile) for tile in self.start]
+        swaps = sum(first > second for first, second in combinations(homes, 2))
+        here, home = (divmod(board.index(0), self.width) for board in (self.start, self.goal))
+        return (swaps + sum(here) + sum(home)) % 2 == 0
+
+
+def _board(tiles: str | Iterable[Any]) -> tuple[Board, int | None]:
+    """The tiles, and the length of their rows if they came in rows."""
+    if isinstance(tiles, str):
+        words = re.findall(r"""[^\s,;|/"'()\[\]]+""", tiles)
+        if len(words) == 1 and len(words[0]) <= 9:
+            words = list(words[0])
+        for word in words:
+            if not word.isdecimal():
+                raise ValueError(f"{word!r} is not the number of a tile (the blank is 0)")
+        return tuple(map(int, words)), None
+    items = list(tiles)
+    if not items or not isinstance(items[0], Iterable):
+        return tuple(map(operator.index, items)), None
+    if len({len(row) for row in items}) > 1:
+        raise ValueError("the rows of the board differ in length")
+    return tuple(operator.index(tile) for row in items for tile in row), len(items[0])
+
+
+def _check_tiles(name: str, board: Board, cells: int) -> None:
+    if len(board) != cells:
+        raise ValueError(f"the {name} has {len(board)} cells, not {cells}")
+    if missing := set(range(cells)) - set(board):
+        raise ValueError(
+            f"the {name} needs each of 0 to {cells - 1} once, but lacks {min(missing)}"
+        )
+
+
+def read_puzzles(
+    path: str | os.PathLike[str], goal: str = "blank-last", *, width: int | None = None
+) -> list[Tiles]:
+    """A file with a puzzle on each line."""
+    puzzles: list[Tiles] = []
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        text = line.partition("#")[0].strip(' \t,;"')
+        is_title = not puzzles and re.match(r"[^\W\d]{3}", text)
+        if text and not is_title:
+            try:
+                puzzles.append(Tiles(text, goal, width=width))
+            except ValueError as error:
+                raise ValueError(f"{path}, line {number}: {error}") from None
+    if not puzzles:
+        raise ValueError(f"{path}: there are no puzzles")
+    return puzzles

@@ -1,0 +1,1 @@
+"""The compiled problems: grids, graphs, sliding tiles and constraints."""

@@ -1,0 +1,18 @@
+from ext.problems.base import Problem
+from ext.search.depth_first import Tree
+from ext.search.route import Route
+
+def build_pattern(width: int, height: int, blank: int, group: list[int]) -> bytes: ...
+
+class Estimator:
+    def __init__(
+        self, width: int, height: int, blank: int, groups: list[list[int]], tables: list[bytes]
+    ) -> None: ...
+
+class TilesProblem(Problem):
+    def __init__(
+        self, estimator: Estimator, start: tuple[int, ...], goal: tuple[int, ...]
+    ) -> None: ...
+
+class TilesTree(Tree[Route]):
+    def __init__(self, problem: TilesProblem) -> None: ...

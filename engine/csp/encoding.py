@@ -1,0 +1,163 @@
+"""A model in the solver's terms, where every value is an integer."""
+
+import contextlib
+import copy
+import math
+from array import array
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from enum import Enum
+from itertools import chain
+from numbers import Integral
+from typing import Any, Self
+
+from engine.csp.expressions import Variable
+from ext.problems.constraints import solver
+
+LARGEST = 2**60  # of an integer or a sum, so that the solver's 64 bits never overflow
+FIRST_SYMBOL = 2**61  # the integers from here up stand for all other values
+MOST_LISTED = 10_000_000
+
+
+class TooLargeError(ValueError):
+    """This way of stating a constraint is beyond the solver, though a predicate may not be."""
+
+
+class Encoding:
+    """Domains and primitive constraints. `Blueprint` describes the fields."""
+
+    def __init__(self) -> None:
+        self.owner = object()  # marks our variables, in copies too
+        self.domains: list[Sequence[int]] = []
+        self.groups: list[tuple[Sequence[int], Sequence[int]]] = []
+        self.constraints: list[tuple[Any, ...]] = []
+        self.derived: list[int] = []
+        self.symbols: dict[Hashable, int] = {}
+        self.is_hopeless = False
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        vars(twin).update({k: v.copy() for k, v in vars(self).items() if hasattr(v, "copy")})
+        return twin
+
+    def code(self, value: Hashable) -> int:
+        """Equal values, such as 1, 1.0 and True, get the same integer."""
+        if type(value) is int and abs(value) <= LARGEST:
+            return value
+        if not isinstance(value, str) and hasattr(value, "__int__"):
+            with contextlib.suppress(TypeError, ValueError, OverflowError):  # as for NaN
+                if int(value) == value and abs(int(value)) <= LARGEST:
+                    return int(value)
+        return self.symbols.setdefault(value, FIRST_SYMBOL + len(self.symbols))
+
+    def variable(self, domain: Iterable[Any], name: Any = None, derived: bool = False) -> Variable:
+        variable = Variable(self.owner, len(self.domains), domain, name)
+        if isinstance(domain, range) and abs(domain.step) == 1:
+            if domain and max(abs(domain[0]), abs(domain[-1])) > LARGEST:
+                raise TooLargeError(f"{domain} has integers beyond ±2**60")
+            codes: Sequence[int] = domain[:: domain.step]
+        else:
+            codes = self._list_values(variable, domain)
+        self.is_hopeless |= not codes
+        is_sparse = bool(codes) and codes[-1] - codes[0] >= max(solver.WIDEST_BITSET, len(codes))
+        self.domains.append(range(codes[0], codes[-1] + 1) if is_sparse else codes)
+        if derived or is_sparse:
+            self.derived.append(variable.index)
+        if is_sparse:
+            variable.selector = self.variable(range(len(codes)), derived=derived)
+            variable.selector.meaning = dict(enumerate(variable.values))
+            self._rows([variable.selector.index, variable.index], enumerate(codes))
+        return variable
+
+    def _list_values(self, variable: Variable, domain: Iterable[Any]) -> Sequence[int]:
+        if isinstance(domain, range) and domain[MOST_LISTED:]:
+            raise TooLargeError(f"{domain} is too long to list; multiply a variable by its step")
+        meaning: dict[int, Any] = {}
+        for value in domain:
+            is_plain = isinstance(value, Integral) and not isinstance(value, (bool, Enum))
+            meaning.setdefault(self.code(value), int(value) if is_plain else value)
+        codes = tuple(sorted(meaning))
+        variable.values = tuple(meaning[code] for code in codes)
+        variable.is_integer = not codes or codes[-1] < FIRST_SYMBOL
+        if not variable.is_integer or any(type(value) is not int for value in variable.values):
+            variable.meaning = meaning
+        return codes
+
+    def index(self, variable: Variable) -> int:
+        if variable.owner is not self.owner:
+            raise ValueError(f"the variable {variable!r} belongs to another model")
+        return variable.index
+
+    def bounds(self, terms: dict[int, int]) -> tuple[int, int]:
+        """The least and the most that a sum of variables, each times its factor, can be."""
+        low = high = size = 0
+        for index, factor in terms.items():
+            domain = self.domains[index] or (0,)
+            ends = factor * domain[0], factor * domain[-1]
+            low, high = low + min(ends), high + max(ends)
+            size += max(abs(factor), *map(abs, ends))
+        if size > LARGEST:
+            raise TooLargeError("this sum could go beyond ±2**60")
+        return low, high
+
+    def linear(self, terms: dict[int, int], least: float, most: float) -> None:
+        """least <= the sum <= most, where each limit is an integer or infinite."""
+        low, high = self.bounds(terms)
+        divisor = math.gcd(*terms.values()) or 1
+        least, most = -(-int(max(least, low)) // divisor), int(min(most, high)) // divisor
+        factors = [factor // divisor for factor in terms.values()]
+        if least > most:
+            self.is_hopeless = True
+        elif terms:
+            self.constraints.append((solver.LinearRange, list(terms), factors, least, most))
+            if least == most and len(terms) > 1:
+                self.constraints.append((solver.LinearHoles, list(terms), factors, least))
+
+    def unequal(self, terms: dict[int, int], total: int) -> None:
+        low, high = self.bounds(terms)
+        if not terms:
+            self.is_hopeless |= total == 0
+        elif low <= total <= high and sorted(terms.values()) == [-1, 1]:
+            self.groups.append((sorted(terms, key=terms.__getitem__), (total, 0)))
+        elif low <= total <= high:
+            self.constraints.append((solver.LinearUnequal, list(terms), [*terms.values()], total))
+
+    def same(self, first: int, second: int) -> None:
+        """Like an equation, but for values of any kind."""
+        if first != second:
+            self.constraints.append((solver.LinearRange, (first, second), (1, -1), 0, 0))
+            self.constraints.append((solver.LinearHoles, (first, second), (1, -1), 0))
+
+    def different(self, variables: Sequence[int], offsets: Sequence[int]) -> None:
+        self.groups.append((variables, offsets))
+        if len(variables) > 2:
+            self.constraints.append((solver.Matching, variables, offsets))
+
+    def table(self, variables: Sequence[Variable], rows: Iterable[Sequence[Any]]) -> None:
+        scope = [self.index(variable) for variable in variables]
+        coded = [[self.code(value) for value in row] for row in rows]
+        firsts = [scope.index(index) for index in scope]
+        if len(set(scope)) < len(scope):  # a variable that comes twice takes one value
+            coded = [
+                [row[place] for place in dict.fromkeys(firsts)]
+                for row in coded
+                if row == [row[place] for place in firsts]
+            ]
+        self._rows(list(dict.fromkeys(scope)), coded)
+
+    def _rows(self, scope: list[int], rows: Iterable[Sequence[int]]) -> None:
+        content = array("q", chain.from_iterable(rows)).tobytes()
+        self.constraints.append((solver.Rows, scope, content))
+
+    def predicate(self, function: Callable[..., object], variables: Iterable[Variable]) -> None:
+        """The variables must be distinct."""
+        chosen = [selected(variable) for variable in variables]
+        if not chosen:
+            self.is_hopeless |= not function()
+            return
+        scope, meanings = [self.index(x) for x in chosen], tuple(x.meaning for x in chosen)
+        self.constraints.append((solver.Predicate, scope, function, meanings))
+
+
+def selected(variable: Variable) -> Variable:
+    """The variable whose domain in the solver has just this one's values, and none between."""
+    return variable if variable.selector is None else variable.selector

@@ -1,0 +1,256 @@
+"""Variables, and the expressions and conditions that Python's operators build from them."""
+
+import operator
+from collections.abc import Callable, Mapping
+from numbers import Integral
+from typing import Any, NoReturn
+
+Assignment = Mapping["Variable", Any]
+DIVISIONS = (operator.floordiv, operator.mod, operator.truediv, operator.pow)
+
+
+class Expression:
+    __slots__ = ()
+    __array_ufunc__ = None  # so that NumPy's numbers leave the operators to us
+
+    is_integer: bool
+    may_fail: bool = False
+    """It has a division, so for some values it may have no value."""
+
+    def evaluate(self, values: Assignment) -> Any:
+        raise NotImplementedError
+
+    def variables(self) -> dict["Variable", None]:
+        """In order, each once."""
+        raise NotImplementedError
+
+    def __add__(self, other: Any) -> "Expression":
+        if self.is_integer and is_integer(other):
+            return Linear(*terms_of(other), earlier=self)
+        return Formula(operator.add, self, other)
+
+    def __radd__(self, other: Any) -> "Expression":
+        return self + other if self.is_integer else Formula(operator.add, other, self)
+
+    def __sub__(self, other: Any) -> "Expression":
+        if self.is_integer and is_integer(other):
+            return Linear(*terms_of(other, -1), earlier=self)
+        return Formula(operator.sub, self, other)
+
+    def __rsub__(self, other: Any) -> "Expression":
+        return -self + other if self.is_integer else Formula(operator.sub, other, self)
+
+    def __mul__(self, other: Any) -> "Expression":
+        if self.is_integer and isinstance(other, (int, Integral)):
+            return Linear(*terms_of(self, int(other)))
+        return Formula(operator.mul, self, other)
+
+    __rmul__ = __mul__
+
+    def __neg__(self) -> "Expression":
+        return self * -1
+
+    def __abs__(self) -> "Expression":
+        return Formula(abs, self)
+
+    def __floordiv__(self, other: Any) -> "Expression":
+        return Formula(operator.floordiv, self, other)
+
+    def __rfloordiv__(self, other: Any) -> "Expression":
+        return Formula(operator.floordiv, other, self)
+
+    def __truediv__(self, other: Any) -> "Expression":
+        return Formula(operator.truediv, self, other)
+
+    def __rtruediv__(self, other: Any) -> "Expression":
+        return Formula(operator.truediv, other, self)
+
+    def __mod__(self, other: Any) -> "Expression":
+        return Formula(operator.mod, self, other)
+
+    def __rmod__(self, other: Any) -> "Expression":
+        return Formula(operator.mod, other, self)
+
+    def __pow__(self, other: Any) -> "Expression":
+        return Formula(operator.pow, self, other)
+
+    def __eq__(self, other: object) -> "Condition":  # type: ignore[override]
+        return Condition(operator.eq, self, other)
+
+    def __ne__(self, other: object) -> "Condition":  # type: ignore[override]
+        return Condition(operator.ne, self, other)
+
+    def __lt__(self, other: Any) -> "Condition":
+        return Condition(operator.lt, self, other)
+
+    def __le__(self, other: Any) -> "Condition":
+        return Condition(operator.le, self, other)
+
+    def __gt__(self, other: Any) -> "Condition":
+        return Condition(operator.gt, self, other)
+
+    def __ge__(self, other: Any) -> "Condition":
+        return Condition(operator.ge, self, other)
+
+    __hash__ = object.__hash__
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(
+            "an expression has no truth value before it is solved: write a < b < c as two "
+            "constraints, and use &, | and ~ for and, or and not"
+        )
+
+
+class Variable(Expression):
+    """One unknown. `Model.variable` makes them."""
+
+    __slots__ = ("index", "is_integer", "meaning", "name", "owner", "selector", "values")
+
+    def __init__(self, owner: object, index: int, values: Any, name: Any = None) -> None:
+        self.owner, self.index, self.values, self.name = owner, index, values, name
+        self.is_integer = True
+        self.meaning: dict[int, Any] | None = None
+        """The value for each of the solver's integers, unless they are the same."""
+        self.selector: Variable | None = None
+        """If the values lie too far apart for a bitset: a variable that picks one by its place."""
+
+    def evaluate(self, values: Assignment) -> Any:
+        return values[self]
+
+    def variables(self) -> dict["Variable", None]:
+        return {self: None}
+
+    def __repr__(self) -> str:
+        return f"v{self.index}" if self.name is None else str(self.name)
+
+
+class Linear(Expression):
+    """An integer plus integer multiples of expressions, plus any `earlier` expression.
+
+    The last is merged in only when needed, so that `sum` takes time in proportion to its terms.
+    """
+
+    __slots__ = ("_constant", "_earlier", "_terms")
+    is_integer = True
+
+    def __init__(
+        self, terms: dict[Expression, int], constant: int, earlier: Expression | None = None
+    ) -> None:
+        self._terms, self._constant, self._earlier = terms, constant, earlier
+
+    def merged(self) -> tuple[dict[Expression, int], int]:
+        parts = [(self._terms, self._constant)]
+        earlier = self._earlier
+        while isinstance(earlier, Linear):
+            parts.append((earlier._terms, earlier._constant))
+            earlier = earlier._earlier
+        if earlier is not None:
+            parts.append(({earlier: 1}, 0))
+        if len(parts) > 1:
+            self._terms, self._constant, self._earlier = {}, 0, None
+            for terms, constant in reversed(parts):
+                self._constant += constant
+                for term, factor in terms.items():
+                    self._terms[term] = self._terms.get(term, 0) + factor
+        return self._terms, self._constant
+
+    @property
+    def may_fail(self) -> bool:  # type: ignore[override]
+        return any(term.may_fail for term in self.merged()[0])
+
+    def evaluate(self, values: Assignment) -> int:
+        terms, total = self.merged()
+        for term, factor in terms.items():
+            total += factor * term.evaluate(values)
+        return total
+
+    def variables(self) -> dict[Variable, None]:
+        return {variable: None for term in self.merged()[0] for variable in term.variables()}
+
+
+class Formula(Expression):
+    """Any function of expressions and constants."""
+
+    __slots__ = ("function", "operands")
+
+    def __init__(self, function: Callable[..., Any], *operands: Any) -> None:
+        self.function, self.operands = function, operands
+
+    @property
+    def is_integer(self) -> bool:  # type: ignore[override]
+        if self.function is operator.pow and not (
+            isinstance(self.operands[1], int) and self.operands[1] >= 0
+        ):
+            return False
+        return self.function is not operator.truediv and all(map(is_integer, self.operands))
+
+    @property
+    def may_fail(self) -> bool:  # type: ignore[override]
+        return self.function in DIVISIONS or any(part.may_fail for part in self.expressions())
+
+    def expressions(self) -> list[Expression]:
+        return [operand for operand in self.operands if isinstance(operand, Expression)]
+
+    def evaluate(self, values: Assignment) -> Any:
+        return self.function(*[value_of(operand, values) for operand in self.operands])
+
+    def variables(self) -> dict[Variable, None]:
+        return {variable: None for part in self.expressions() for variable in part.variables()}
+
+
+class Condition(Formula):
+    """Something true or false, which counts as 1 or 0 in a sum. Dividing by zero makes it false."""
+
+    __slots__ = ()
+    is_integer = True
+
+    def evaluate(self, values: Assignment) -> bool:
+        try:
+            operands = [value_of(operand, values) for operand in self.operands]
+        except ZeroDivisionError:
+            return False
+        return bool(self.function(*operands))
+
+    def __and__(self, other: "Condition | bool") -> "Condition":
+        return self._joined(every, other)
+
+    def __or__(self, other: "Condition | bool") -> "Condition":
+        return self._joined(some, other)
+
+    __rand__, __ror__ = __and__, __or__
+
+    def __invert__(self) -> "Condition":
+        return Condition(operator.not_, self)
+
+    def _joined(self, function: Callable[..., bool], other: "Condition | bool") -> "Condition":
+        if not isinstance(other, (Condition, bool)):
+            raise TypeError("& and | join conditions, each in brackets: (x < 1) | (x > 5)")
+        return Condition(function, *(self.operands if self.function is function else [self]), other)
+
+
+def every(*truths: bool) -> bool:
+    return all(truths)
+
+
+def some(*truths: bool) -> bool:
+    return any(truths)
+
+
+def is_integer(operand: Any) -> bool:
+    if isinstance(operand, Expression):
+        return operand.is_integer
+    return isinstance(operand, (int, Integral))
+
+
+def value_of(operand: Any, values: Assignment) -> Any:
+    return operand.evaluate(values) if isinstance(operand, Expression) else operand
+
+
+def terms_of(operand: Any, factor: int = 1) -> tuple[dict[Expression, int], int]:
+    """An integer operand times a factor, as multiples of expressions and a constant."""
+    if isinstance(operand, Linear):
+        terms, constant = operand.merged()
+        return {term: factor * own for term, own in terms.items()}, factor * constant
+    if isinstance(operand, Expression):
+        return {operand: factor}, 0
+    return {}, factor * int(operand)

@@ -1,0 +1,80 @@
+"""Sudoku, and its files."""
+
+import math
+import os
+import re
+from collections.abc import Iterable
+
+from engine.csp.expressions import Variable
+from engine.csp.model import Model
+from engine.files import read_text
+
+CELLS = 81
+_BLANKS = str.maketrans("._*-xX?", "0000000")
+_DECORATION = re.compile(r"""[\s|+,;"'\[\]]""")
+_RULE = re.compile(r"[-=+|\s]*")
+
+
+def sudoku(puzzle: str | Iterable[int]) -> tuple[Model, list[Variable]]:
+    """The model and its cells by rows, from the cells' numbers with 0 or `.` for a blank.
+
+    Text is a 9 by 9 puzzle. A list of numbers may also be 4 by 4, 16 by 16 and so on.
+    """
+    if isinstance(puzzle, str):
+        puzzle = map(int, "".join(map(_digits, puzzle.splitlines())))
+    clues = list(puzzle)
+    box = math.isqrt(math.isqrt(len(clues)))
+    side = box * box
+    if not clues or side * side != len(clues):
+        raise ValueError(f"a sudoku has 81 cells (or 16, 256, ...), not {len(clues)}")
+    if not all(0 <= clue <= side for clue in clues):
+        raise ValueError(f"a clue is 1 to {side}, or 0 for a blank")
+
+    model = Model()
+    cells = [model.variable(range(c, c + 1) if c else range(1, side + 1)) for c in clues]
+    for i in range(side):
+        corner = i // box * box * side + i % box * box
+        model.all_different(cells[i * side : (i + 1) * side])
+        model.all_different(cells[i::side])
+        model.all_different([cells[corner + j // box * side + j % box] for j in range(side)])
+    return model, cells
+
+
+def read_sudokus(path: str | os.PathLike[str]) -> list[str]:
+    """Each puzzle as 81 digits. In the file it is one line or nine, perhaps under a title."""
+    puzzles, digits, began = [], "", 0
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        text = line.partition("#")[0]
+        if not digits and re.search(r"[^\W\dxX_]{2}", text) and len(re.findall(r"\d", text)) < 17:
+            continue
+        try:
+            more = _digits(text)
+        except ValueError as error:
+            raise ValueError(f"{path}, line {number}: {error}") from None
+        if len(more) not in ((0, 9) if digits else (0, 9, CELLS)):
+            raise ValueError(
+                f"{path}, line {number}: this has {len(more)} cells, but "
+                + ("a row has 9" if digits else "a puzzle has 81 and a row has 9")
+            )
+        began = began if digits else number
+        digits += more
+        if len(digits) == CELLS:
+            puzzles.append(digits)
+            digits = ""
+    if digits:
+        raise ValueError(f"{path}, line {began}: this puzzle has only {len(digits) // 9} rows")
+    if not puzzles:
+        raise ValueError(f"{path}: there are no puzzles")
+    return puzzles
+
+
+def _digits(line: str) -> str:
+    if _RULE.fullmatch(line):
+        return ""
+    fields = re.split(r"[,;\t]", line)
+    if len(fields) in (9, CELLS) and any(map(str.strip, fields)):  # from a spreadsheet
+        line = "".join(field.strip(' "') or "0" for field in fields)
+    digits = _DECORATION.sub("", line).translate(_BLANKS)
+    if strange := re.search(r"[^0-9]", digits):
+        raise ValueError(f"{strange[0]!r} is neither a digit nor a blank (0 or .)")
+    return digits

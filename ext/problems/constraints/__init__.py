@@ -1,0 +1,1 @@
+"""The constraint solver: one compiled module, so that its parts inline into each other."""

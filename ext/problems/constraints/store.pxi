@@ -1,0 +1,198 @@
+# The variables, the changes that can be made to them, and the trail that undoes those changes.
+# A change returns False if it would leave a domain empty, or if memory has run out.
+
+cdef enum:
+    BLOCK_BITS = 6  # the search keeps the best variable of each block of 64
+    POLL_WORK = 4096  # about how many small steps of propagation lie between looks at the clock
+
+
+cpdef enum Propagation:
+    NONE  # a constraint is checked once its variables are assigned
+    FORWARD  # an assignment prunes its neighbours, and it ends there
+    SINGLETONS  # so does each variable that is left with one value
+    AUTO  # any change spreads, but costly filters run only while they pay
+    ARC
+
+
+cdef struct Change:
+    Variable* variable  # NULL where a level begins
+    int64_t low, high, size
+    int64_t hole  # the bit that was cleared, or -1
+
+
+@cython.final
+cdef class Store:
+    cdef Meter meter
+    cdef Propagation propagation
+    cdef bint has_branched  # the propagation before the first choice is over
+    cdef Variable* variables
+    cdef int count
+    cdef char* stale  # for each block: one of its variables has changed
+
+    cdef Change* trail
+    cdef int64_t trail_length, trail_capacity
+    cdef int64_t epoch  # changes with each level that is opened or closed
+
+    # What propagation has yet to pass on.
+    cdef Variable** changed
+    cdef Variable** fixed
+    cdef int changed_count, fixed_count
+
+    cdef int64_t work
+    cdef int64_t cached  # the bytes in which predicates remember their answers
+    cdef void** allocations  # a linked list
+
+    def __dealloc__(self):
+        cdef void** allocation
+        free(self.trail)
+        while self.allocations:
+            allocation, self.allocations = self.allocations, <void**> self.allocations[0]
+            free(allocation)
+
+    cdef void* allocate(self, int64_t count, int64_t item_size) except NULL:
+        """Zeroed memory that lasts as long as the store."""
+        self.meter.claim(count * item_size)
+        cdef void** allocation = <void**> zeroed(2 * sizeof(void*) + count * item_size, 1)
+        allocation[0], self.allocations = self.allocations, allocation
+        return allocation + 2
+
+    cdef int create(self, Meter meter, list domains) except -1:
+        """Each domain is a range, or a sorted tuple that fits a bitset, and none is empty."""
+        self.meter, self.count, self.epoch = meter, len(domains), 1
+        self.variables = <Variable*> self.allocate(self.count, sizeof(Variable))
+        self.changed = <Variable**> self.allocate(self.count + 1, sizeof(Variable*))
+        self.fixed = <Variable**> self.allocate(self.count + 1, sizeof(Variable*))
+        self.stale = <char*> self.allocate((self.count >> BLOCK_BITS) + 1, 1)
+        for index in range(self.count):
+            self.variables[index].index = index
+            if not meter.stopped_by:
+                self.fill(&self.variables[index], domains[index])
+        return 0
+
+    cdef int fill(self, Variable* x, object values) except -1:
+        x.size, x.low, x.high = len(values), values[0], values[len(values) - 1]
+        x.base, x.assigned = x.low, x.size == 1
+        cdef int64_t words = (x.high - x.low >> 6) + 2
+        cdef bint is_solid = x.size == x.high - x.low + 1
+        if x.high - x.low >= WIDEST:
+            if not is_solid:
+                raise ValueError("a domain this wide can have no holes")
+            return 0
+        x.bits = <uint64_t*> self.allocate(2 * words, sizeof(uint64_t))
+        x.marks = x.bits + words
+        if is_solid:
+            memset(x.bits, 255, words * sizeof(uint64_t))
+        else:
+            for value in values:
+                flip_bit(x.bits, <int64_t> value - x.base)
+        return 0
+
+    cdef Variable* variable(self, int index) except NULL:
+        if not 0 <= index < self.count:
+            raise IndexError(f"there is no variable {index}")
+        return &self.variables[index]
+
+    cdef inline int spend(self, int64_t work) except -1 nogil:
+        """Account for work within a node. True if the budget has run out."""
+        self.work += work
+        if self.work < POLL_WORK:
+            return 0
+        self.work = 0
+        return self.meter.poll()
+
+    cdef inline bint is_assigned(self, Variable* x) noexcept nogil:
+        return x.size == 1 and (self.propagation >= SINGLETONS or x.assigned or x.derived)
+
+    # The trail.
+
+    cdef inline bint log(self, Change change) noexcept nogil:
+        if self.trail_length == self.trail_capacity and not enlarge(
+            <void**> &self.trail, &self.trail_capacity, 1, sizeof(Change), self.meter
+        ):
+            return False
+        self.trail[self.trail_length] = change
+        self.trail_length += 1
+        return True
+
+    cdef inline bint save_bounds(self, Variable* x) noexcept nogil:
+        if x.saved_in == self.epoch:
+            return True
+        x.saved_in = self.epoch
+        return self.log(Change(x, x.low, x.high, x.size, -1))
+
+    cdef inline bint open_level(self) noexcept nogil:
+        self.epoch += 1
+        return self.log(Change(NULL, 0, 0, 0, -1))
+
+    cdef inline void close_level(self) noexcept nogil:
+        """Undo every change since the last level was opened."""
+        cdef Change* change = self.trail + self.trail_length - 1
+        cdef char* stale = self.stale
+        cdef Variable* x
+        while change.variable:
+            x = change.variable
+            x.low, x.high, x.size = change.low, change.high, change.size
+            if change.hole >= 0:
+                flip_bit(x.bits, change.hole)
+            stale[x.index >> BLOCK_BITS] = True
+            change -= 1
+        self.trail_length = change - self.trail
+        self.epoch += 1
+
+    # Changes.
+
+    cdef inline void notify(self, Variable* x, Event event) noexcept nogil:
+        self.changed[self.changed_count] = x
+        self.changed_count += x.events == 0
+        if x.size == 1:
+            event = FIXED
+            self.fixed[self.fixed_count] = x
+            self.fixed_count += 1
+        x.events |= event
+        self.stale[x.index >> BLOCK_BITS] = True
+
+    cdef inline bint remove(self, Variable* x, int64_t value) noexcept nogil:
+        return self.remove_member(x, value) if contains(x, value) else True
+
+    cdef inline bint remove_member(self, Variable* x, int64_t value) noexcept nogil:
+        if x.bits == NULL:  # a hole cannot be kept, so the constraint is checked again later
+            return self.clamp(x, x.low + (value == x.low), x.high - (value == x.high))
+        if x.size == 1 or not self.log(Change(x, x.low, x.high, x.size, value - x.base)):
+            return False
+        flip_bit(x.bits, value - x.base)
+        x.size -= 1
+        cdef Event event = NARROWED if (value == x.low) | (value == x.high) else CHANGED
+        x.low, x.high = value_from(x, x.low), value_up_to(x, x.high)
+        self.notify(x, event)
+        return True
+
+    cdef inline bint remove_all(self, Variable* x, int64_t start, uint64_t values) noexcept nogil:
+        """Remove the values of a `window`."""
+        while values:
+            if not self.remove(x, start + pop_lowest(&values)):
+                return False
+        return True
+
+    cdef bint clamp(self, Variable* x, int64_t low, int64_t high) noexcept nogil:
+        if low <= x.low and high >= x.high:
+            return True
+        low, high = max(low, x.low), min(high, x.high)
+        if low > high:
+            return False
+        low, high = value_from(x, low), value_up_to(x, high)
+        if low > high or not self.save_bounds(x):
+            return False
+        x.low, x.high, x.size = low, high, count_between(x, low, high)
+        self.notify(x, NARROWED)
+        return True
+
+    cdef bint keep_marked(self, Variable* x) noexcept nogil:
+        cdef int64_t word, start
+        if not self.clamp(x, x.marked_low, x.marked_high):
+            return False
+        if x.bits:
+            for word in range(x.low - x.base >> 6, (x.high - x.base >> 6) + 1):
+                start = x.base + 64 * word
+                if not self.remove_all(x, start, window(x, start) & ~x.marks[word]):
+                    return False
+        return True

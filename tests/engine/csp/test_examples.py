@@ -1,0 +1,48 @@
+from itertools import combinations, pairwise
+
+import networkx as nx
+import pytest
+
+from examples.constraints import aircraft, golomb, send_more_money, us_states, waltz
+
+
+def test_the_states_need_four_colours():
+    assert (len(us_states.STATES), len(us_states.BORDERS)) == (48, 105)
+    assert nx.is_planar(nx.Graph(us_states.BORDERS))
+    assert us_states.colouring(["r", "g", "b"]).solve().status == "unsatisfiable"
+    colours = us_states.colouring(["r", "g", "b", "y"]).solve().solution
+    assert all(colours[a] != colours[b] for a, b in us_states.BORDERS)
+
+
+@pytest.mark.parametrize("ground", [0, 40, 90])
+def test_the_fleet_is_as_small_as_a_matching_allows(ground):
+    flights = aircraft.TIMETABLE
+    fleet = aircraft.rotations(flights, ground)
+    assert sorted(flight for day in fleet for flight in day) == sorted(flights)
+    assert all(aircraft.can_follow(*pair, ground) for day in fleet for pair in pairwise(day))
+    links = nx.Graph(
+        (("from", a), ("to", b))
+        for a in flights
+        for b in flights
+        if aircraft.can_follow(a, b, ground)
+    )
+    assert len(fleet) == len(flights) - len(nx.max_weight_matching(links))
+
+
+def test_line_labelling():
+    assert sum(map(len, waltz.CATALOGUE.values())) == 18
+    assert waltz.labelling(waltz.CUBE).count().count == 4  # floating, or against one of 3 planes
+    (stairs,) = waltz.labelling(waltz.STAIRS, waltz.STAIRS_OUTLINE).solutions()
+    assert [line for line, label in stairs.items() if label == "-"] == [((2, 2), (3, 3))]
+    assert waltz.labelling(waltz.IMPOSSIBLE).solve().status == "unsatisfiable"
+
+
+def test_send_more_money():
+    (digits,) = send_more_money.cryptarithm(["SEND", "MORE"], "MONEY").solutions()
+    assert digits[tuple("MONEY")] == (1, 0, 6, 5, 2)
+
+
+def test_published_golomb_rulers():
+    rulers = [golomb.shortest_ruler(count) for count in range(2, 10)]
+    assert [ruler[-1] for ruler in rulers] == [1, 3, 6, 11, 17, 25, 34, 44]
+    assert len({b - a for a, b in combinations(rulers[-1], 2)}) == 36

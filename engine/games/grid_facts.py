@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
+from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from engine.games.grid import GridGame
@@ -45,7 +46,7 @@ def grid_facts(game: GridGame) -> dict[str, Any]:
 
 @lru_cache(maxsize=16)
 def layout(width: int, height: int, run: int) -> Layout:
-    names = {(x, y): f"{chr(ord('a') + x)}{y + 1}" for y, x in product(range(height), range(width))}
+    names = {(x, y): cell_name(x, y) for y, x in product(range(height), range(width))}
     lines = {f"{names[cells[0]]}-{names[cells[-1]]}": cells for cells in runs(names, run)}
     right, top = width - 1, height - 1
     facts = {
@@ -58,6 +59,10 @@ def layout(width: int, height: int, run: int) -> Layout:
         "from_middle": tuple((name, abs(2 * x - right) // 2) for (x, _), name in names.items()),
     }
     return Layout(names, lines, facts)
+
+
+def cell_name(column: int, row: int) -> str:
+    return f"{ascii_lowercase[column]}{row + 1}"
 
 
 def runs(board: dict[Cell, str], length: int) -> Iterator[list[Cell]]:

@@ -1,0 +1,24 @@
+"""Evaluations that scikit-learn's classic learners draw from games. Needs the extra `learn`."""
+
+import importlib.util
+
+if not all(map(importlib.util.find_spec, ("sklearn", "skops"))):
+    raise ValueError("the classic learners need an extra: pip install 'plyground[learn]'")
+
+from engine.learn.learners.fitting import LEARNERS, Report, learn
+from engine.learn.learners.model import Model
+from engine.learn.learners.positions import Positions, from_games
+from engine.learn.learners.printing import tree_text
+from engine.learn.learners.storage import load_model, save_model
+
+__all__ = [
+    "LEARNERS",
+    "Model",
+    "Positions",
+    "Report",
+    "from_games",
+    "learn",
+    "load_model",
+    "save_model",
+    "tree_text",
+]

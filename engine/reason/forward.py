@@ -1,7 +1,9 @@
 """Forward chaining: from the facts to everything that follows from them."""
 
+import gc
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import groupby
 
 from engine.reason.facts import Facts, Given
@@ -14,9 +16,22 @@ MOST_FACTS = 10_000_000  # of one relation
 
 def forward_chain(rules: Rules, given: Given = ()) -> Facts:
     """The given facts, those of the rule file, and all that the rules conclude from them."""
-    facts = starting_facts(rules, given)
-    Chain(rules, rules.concluding).run(facts)
+    with collector_paused():
+        facts = starting_facts(rules, given)
+        Chain(rules, rules.concluding).run(facts)
     return facts
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Facts hold no cycles, and scanning them for some would take a third of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def starting_facts(rules: Rules, given: Given) -> Facts:

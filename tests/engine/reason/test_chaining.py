@@ -241,3 +241,25 @@ def test_too_many_conclusions_are_refused(monkeypatch):
     monkeypatch.setattr("engine.reason.forward.MOST_FACTS", 1000)
     with pytest.raises(RuleError, match="more than 1,000 facts of trio"):
         forward_chain(Rules("if n(X), n(Y), n(Z) then trio(X, Y, Z)"), {"n": range(1000)})
+
+
+def test_ten_times_the_facts_take_ten_times_the_work():
+    class Counted(int):
+        uses = 0
+
+        def __hash__(self):
+            Counted.uses += 1
+            return int(self)
+
+        def __eq__(self, other):
+            Counted.uses += 1
+            return int(self) == other
+
+    def work(size):
+        Counted.uses = 0
+        pairs = [(Counted(n), Counted(n + 1)) for n in range(size) if n % 5]
+        facts = forward_chain(Rules(FAMILY), {"parent": pairs})
+        assert len(facts.matching("ancestor(X, Y)")) == 2 * size + 6
+        return Counted.uses
+
+    assert work(2000) < 11 * work(200)

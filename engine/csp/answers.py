@@ -27,7 +27,7 @@ class Solution(Mapping[Any, Any]):
             code = self._codes[key.index]
             return code if key.meaning is None else key.meaning[code]
         if isinstance(key, Expression):
-            return key.evaluate(self)
+            return key.as_function()(*self[list(key.variables())])
         if isinstance(key, dict):
             return {name: self[part] for name, part in key.items()}
         if isinstance(key, list):

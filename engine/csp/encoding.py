@@ -39,7 +39,7 @@ class Encoding:
         vars(twin).update({k: v.copy() for k, v in vars(self).items() if hasattr(v, "copy")})
         return twin
 
-    def code(self, value: Hashable) -> int:
+    def code(self, value: Any) -> int:
         """Equal values, such as 1, 1.0 and True, get the same integer."""
         if type(value) is int and abs(value) <= LARGEST:
             return value
@@ -111,6 +111,18 @@ class Encoding:
             self.constraints.append((solver.LinearRange, list(terms), factors, least, most))
             if least == most and len(terms) > 1:
                 self.constraints.append((solver.LinearHoles, list(terms), factors, least))
+
+    def define(
+        self, values: range, terms: dict[int, int], factor: int, least: int, most: int
+    ) -> Variable:
+        """A variable derived from the one constraint: least <= terms + factor × it <= most."""
+        result = self.variable(values, derived=True)
+        try:
+            self.linear(terms | {result.index: factor}, least, most)
+        except TooLargeError:
+            del self.domains[-1], self.derived[-1]  # left free, it would multiply the solutions
+            raise
+        return result
 
     def unequal(self, terms: dict[int, int], total: int) -> None:
         low, high = self.bounds(terms)

@@ -1,11 +1,12 @@
 """Variables, and the expressions and conditions that Python's operators build from them."""
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from numbers import Integral
 from typing import Any, NoReturn
 
-Assignment = Mapping["Variable", Any]
+Places = Mapping["Variable", int]
+Evaluator = Callable[[Sequence[Any]], Any]
 DIVISIONS = (operator.floordiv, operator.mod, operator.truediv, operator.pow)
 
 
@@ -17,8 +18,14 @@ class Expression:
     may_fail: bool = False
     """It has a division, so for some values it may have no value."""
 
-    def evaluate(self, values: Assignment) -> Any:
+    def evaluator(self, places: Places) -> Evaluator:
+        """A function that works out the value from a row of the variables' values."""
         raise NotImplementedError
+
+    def as_function(self) -> Callable[..., Any]:
+        """The same, with an argument for each of `variables()`."""
+        evaluate = self.evaluator({x: place for place, x in enumerate(self.variables())})
+        return lambda *row: evaluate(row)
 
     def variables(self) -> dict["Variable", None]:
         """In order, each once."""
@@ -114,8 +121,8 @@ class Variable(Expression):
         self.selector: Variable | None = None
         """If the values lie too far apart for a bitset: a variable that picks one by its place."""
 
-    def evaluate(self, values: Assignment) -> Any:
-        return values[self]
+    def evaluator(self, places: Places) -> Evaluator:
+        return operator.itemgetter(places[self])
 
     def variables(self) -> dict["Variable", None]:
         return {self: None}
@@ -158,11 +165,17 @@ class Linear(Expression):
     def may_fail(self) -> bool:  # type: ignore[override]
         return any(term.may_fail for term in self.merged()[0])
 
-    def evaluate(self, values: Assignment) -> int:
-        terms, total = self.merged()
-        for term, factor in terms.items():
-            total += factor * term.evaluate(values)
-        return total
+    def evaluator(self, places: Places) -> Evaluator:
+        terms, constant = self.merged()
+        parts = [(factor, term.evaluator(places)) for term, factor in terms.items()]
+
+        def evaluate(row: Sequence[Any]) -> int:
+            total = constant
+            for factor, part in parts:
+                total += factor * part(row)
+            return total
+
+        return evaluate
 
     def variables(self) -> dict[Variable, None]:
         return {variable: None for term in self.merged()[0] for variable in term.variables()}
@@ -191,8 +204,14 @@ class Formula(Expression):
     def expressions(self) -> list[Expression]:
         return [operand for operand in self.operands if isinstance(operand, Expression)]
 
-    def evaluate(self, values: Assignment) -> Any:
-        return self.function(*[value_of(operand, values) for operand in self.operands])
+    def evaluator(self, places: Places) -> Evaluator:
+        function, parts = self.function, [evaluator_of(part, places) for part in self.operands]
+        if len(parts) > 2 or not parts:
+            return lambda row: function(*[part(row) for part in parts])
+        first, last = parts[0], parts[-1]  # the usual cases, which are quicker spelt out
+        if len(parts) == 1:
+            return lambda row: function(first(row))
+        return lambda row: function(first(row), last(row))
 
     def variables(self) -> dict[Variable, None]:
         return {variable: None for part in self.expressions() for variable in part.variables()}
@@ -204,12 +223,16 @@ class Condition(Formula):
     __slots__ = ()
     is_integer = True
 
-    def evaluate(self, values: Assignment) -> bool:
-        try:
-            operands = [value_of(operand, values) for operand in self.operands]
-        except ZeroDivisionError:
-            return False
-        return bool(self.function(*operands))
+    def evaluator(self, places: Places) -> Evaluator:
+        evaluate = super().evaluator(places)
+
+        def guarded(row: Sequence[Any]) -> Any:
+            try:
+                return evaluate(row)
+            except ZeroDivisionError:
+                return False
+
+        return guarded if self.may_fail else evaluate
 
     def __and__(self, other: "Condition | bool") -> "Condition":
         return self._joined(every, other)
@@ -242,8 +265,8 @@ def is_integer(operand: Any) -> bool:
     return isinstance(operand, (int, Integral))
 
 
-def value_of(operand: Any, values: Assignment) -> Any:
-    return operand.evaluate(values) if isinstance(operand, Expression) else operand
+def evaluator_of(operand: Any, places: Places) -> Evaluator:
+    return operand.evaluator(places) if isinstance(operand, Expression) else lambda _: operand
 
 
 def terms_of(operand: Any, factor: int = 1) -> tuple[dict[Expression, int], int]:

@@ -3,7 +3,7 @@
 import contextlib
 import math
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
@@ -33,6 +33,8 @@ _DIFFERENCES = {
     operator.ge: (0, math.inf),
     operator.ne: None,
 }
+# The same for the four orders, as the sign and the limit in: sign × difference <= limit.
+_ORDERS = {operator.lt: (1, -1), operator.le: (1, 0), operator.gt: (-1, -1), operator.ge: (-1, 0)}
 
 
 def require(encoding: Encoding, condition: Condition | bool) -> None:
@@ -50,13 +52,7 @@ def require(encoding: Encoding, condition: Condition | bool) -> None:
 
 
 def require_by_evaluation(encoding: Encoding, condition: Condition) -> None:
-    encoding.predicate(_as_function(condition), condition.variables())
-
-
-def _as_function(expression: Expression) -> Callable[..., Any]:
-    """A function of the values of the expression's variables."""
-    scope = expression.variables()
-    return lambda *row: expression.evaluate(dict(zip(scope, row, strict=True)))
+    encoding.predicate(condition.as_function(), condition.variables())
 
 
 def _require_identity(encoding: Encoding, condition: Condition) -> bool:
@@ -84,7 +80,7 @@ def _require_arithmetic(encoding: Encoding, condition: Condition) -> None:
     is_linear = difference is not None and all(
         isinstance(term, Variable) for term in terms_of(difference)[0]
     )
-    if not is_linear:
+    if not is_linear and not _is_choice_of_inequalities(condition):
         sizes = [len(variable.values) for variable in condition.variables()]
         if len(sizes) <= 2 and math.prod(sizes) <= SMALL_PAIR:
             require_by_evaluation(encoding, condition)
@@ -100,6 +96,15 @@ def _require_arithmetic(encoding: Encoding, condition: Condition) -> None:
             encoding.unequal(terms, -constant)
         else:
             encoding.linear(terms, allowed[0] - constant, allowed[1] - constant)
+
+
+def _is_choice_of_inequalities(condition: Condition) -> bool:
+    return condition.function is some and all(map(_is_inequality, condition.operands))
+
+
+def _is_inequality(operand: Any) -> bool:
+    is_order = isinstance(operand, Condition) and operand.function in _ORDERS
+    return is_order and not operand.may_fail and all(map(is_integer, operand.operands))
 
 
 def _difference(formula: Formula) -> Expression | None:
@@ -122,22 +127,35 @@ def as_variable(encoding: Encoding, operand: Any) -> Variable:
     if isinstance(operand, Variable):
         encoding.index(operand)
         return operand
+    if _is_inequality(operand):
+        return _truth_of_inequality(encoding, operand)
     if isinstance(operand, Formula):
         return _tabulate(encoding, operand)
     if not isinstance(operand, Linear):
         return encoding.variable([operand], derived=True)
     terms, constant = indexed_terms(encoding, operand)
     low, high = encoding.bounds(terms)
-    result = encoding.variable(range(low + constant, high + constant + 1), derived=True)
-    encoding.linear(terms | {result.index: -1}, -constant, -constant)
-    return result
+    values = range(low + constant, high + constant + 1)
+    return encoding.define(values, terms, -1, -constant, -constant)
+
+
+def _truth_of_inequality(encoding: Encoding, condition: Condition) -> Variable:
+    """1 if it holds and 0 if not. Just the totals within the limit need a lift to get past it."""
+    sign, limit = _ORDERS[condition.function]
+    terms, constant = indexed_terms(
+        encoding, sign * (condition.operands[0] - condition.operands[1])
+    )
+    limit -= constant  # it holds if the terms add up to no more than this
+    low, high = encoding.bounds(terms)
+    lift = max(high - limit, limit + 1 - low)
+    return encoding.define(range(2), terms, lift, limit + 1, limit + lift)
 
 
 def _tabulate(encoding: Encoding, formula: Formula) -> Variable:
     """Define a formula by a table of its value for each combination of its operands."""
     if isinstance(formula, Condition) and formula.may_fail:
         # A variable for the quotient would forbid a zero divisor outright.
-        scope, function = list(formula.variables()), _as_function(formula)
+        scope, function = list(formula.variables()), formula.as_function()
     else:
         difference = _difference(formula)
         operands = formula.operands if difference is None else (difference, 0)

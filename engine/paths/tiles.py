@@ -90,7 +90,7 @@ def _board(tiles: str | Iterable[Any]) -> tuple[Board, int | None]:
             if not word.isdecimal():
                 raise ValueError(f"{word!r} is not the number of a tile (the blank is 0)")
         return tuple(map(int, words)), None
-    items = list(tiles)
+    items: list[Any] = list(tiles)
     if not items or not isinstance(items[0], Iterable):
         return tuple(map(operator.index, items)), None
     if len({len(row) for row in items}) > 1:
@@ -114,7 +114,7 @@ def read_puzzles(
     puzzles: list[Tiles] = []
     for number, line in enumerate(read_text(path).split("\n"), 1):
         text = line.partition("#")[0].strip(' \t,;"')
-        is_title = not puzzles and re.match(r"[^\W\d]{3}", text)
+        is_title = not puzzles and re.match(r"[^\W\d]", text) and len(re.findall(r"\d+", text)) < 4
         if text and not is_title:
             try:
                 puzzles.append(Tiles(text, goal, width=width))

@@ -7,6 +7,7 @@ from ext.backbone.table cimport Table
 
 cdef enum:
     NO_STATE = -1
+    FEW_STATES = 64  # are quicker to look through than a table is to set up
 
 
 cdef struct Edge:
@@ -38,11 +39,14 @@ cdef class Problem:
 
 
 cdef class Unfolding(Problem):
-    cdef Table table  # from a state's hash to its number
+    cdef Table table  # from a state's hash to its number; None while there are few
+    cdef uint64_t[FEW_STATES] first_hashes
     cdef int64_t edge_capacity
     cdef int64_t bytes_held  # by the states and the table
 
     cdef int number(self, uint64_t key) except -1
+    cdef int number_among_few(self, uint64_t key) except -1
+    cdef int admit(self, int64_t table_bytes) except -1
     cdef int is_candidate(self, int state) except -1
     cdef int64_t keep_candidate(self) except -1
     cdef int forget_states(self) except -1

@@ -115,14 +115,13 @@ cdef class Unfolding(Problem):
     the earlier states of that hash (`is_candidate`) and has it kept if it is new.
     """
 
-    def __cinit__(self, *args, **kwargs):
-        self.table = Table(FIRST_TABLE_MEGABYTES)
-
     def __dealloc__(self):
         free(self.edges)
 
     cdef int number(self, uint64_t key) except -1:
         cdef Slot* slot
+        if self.table is None:
+            return self.number_among_few(key)
         while True:
             key = scramble(key + 1)  # states with equal hashes take successive keys
             slot = self.table.exact_slot(key)
@@ -130,14 +129,33 @@ cdef class Unfolding(Problem):
                 break
             if self.is_candidate(payload_of(slot.data)):
                 return payload_of(slot.data)
-
-        cdef int64_t size = self.keep_candidate()
-        cdef uint64_t slots = self.table.buckets * BUCKET_SLOTS
         self.table.fill(slot, key, self.size)
+        cdef int64_t slots = self.table.buckets * BUCKET_SLOTS
+        if self.size < slots // 2:
+            return self.admit(0)
+        self.table.enlarge(2 * self.table.buckets)
+        return self.admit(slots * sizeof(Slot))
+
+    cdef int number_among_few(self, uint64_t key) except -1:
+        cdef int state
+        cdef uint64_t spot
+        for state in range(self.size):
+            if self.first_hashes[state] == key and self.is_candidate(state):
+                return state
+        if self.size < FEW_STATES:
+            self.first_hashes[self.size] = key
+            return self.admit(0)
+        self.table = Table(FIRST_TABLE_MEGABYTES)
+        for state in range(self.size):
+            spot = scramble(self.first_hashes[state] + 1)
+            while self.table.exact_slot(spot).data:
+                spot = scramble(spot + 1)
+            self.table.fill(self.table.exact_slot(spot), spot, state)
+        return self.number(key)
+
+    cdef int admit(self, int64_t table_bytes) except -1:
+        cdef int64_t size = table_bytes + self.keep_candidate()
         self.size += 1
-        if 2 * <uint64_t> self.size > slots:
-            size += slots * sizeof(Slot)
-            self.table.enlarge(2 * self.table.buckets)
         self.bytes_held += size
         if self.meter.claim(size) and self.size > INT_MAX // 2:
             self.meter.stopped_by = MEMORY
@@ -151,7 +169,7 @@ cdef class Unfolding(Problem):
         raise NotImplementedError
 
     cdef int forget_states(self) except -1:
-        self.table = Table(FIRST_TABLE_MEGABYTES)
+        self.table = None
         self.meter.bytes_held -= self.bytes_held
         self.size = self.bytes_held = 0
         return 0

@@ -15,6 +15,27 @@ cdef int[8] DY = [0, 1, 0, -1, 1, 1, -1, -1]
 # With the last bits of the root dropped, sums are exact and equally long paths tie exactly.
 cdef double DIAGONAL = round(M_SQRT2 * 2.0**34) / 2.0**34
 
+# By the step just taken and the moves open before it: the moves that end within one step of
+# where that began. If all cells cost the same, such a detour is never part of a shortest path.
+cdef uint8_t[9][256] DETOURS
+
+
+cdef void list_detours(int dx, int dy) noexcept:
+    cdef uint8_t* detours = DETOURS[4 + dx + 3 * dy]
+    cdef int move, direct, open_before
+    for move in range(8):
+        for direct in range(8):
+            if dx + DX[move] == DX[direct] and dy + DY[move] == DY[direct]:
+                for open_before in range(256):
+                    detours[open_before] |= (open_before >> direct & 1) << move
+        if dx + DX[move] == 0 and dy + DY[move] == 0:
+            for open_before in range(256):
+                detours[open_before] |= 1 << move
+
+
+for _step in range(8):
+    list_detours(DX[_step], DY[_step])
+
 
 @cython.final
 cdef class Terrain:
@@ -82,6 +103,11 @@ cdef class Terrain:
         self.moves = moves
         return 0
 
+    cdef inline uint8_t detours(self, int parent, int cell) noexcept nogil:
+        cdef int dy = (cell - parent > 1) - (cell - parent < -1)
+        cdef int dx = cell - parent - dy * self.stride
+        return DETOURS[4 + dx + 3 * dy][self.moves[parent]]
+
     cdef inline int cell_at(self, int x, int y) noexcept nogil:
         return (y + 1) * self.stride + x + 1
 
@@ -113,6 +139,8 @@ cdef class GridProblem(Problem):
         cdef double* costs = self.terrain.costs
         cdef int direction, cell, count = 0
         cdef double[2] lengths = [1, DIAGONAL]
+        if parent != NO_STATE and not costs:
+            moves &= ~self.terrain.detours(parent, state)
         while moves:
             direction = pop_lowest(&moves)
             cell = state + self.terrain.steps[direction]

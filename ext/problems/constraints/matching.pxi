@@ -6,7 +6,6 @@
 # keeps only the values of its own cycle.
 
 cdef int64_t MOST_WORDS = 1 << 22
-cdef int LONGEST_REST = 256
 
 
 @cython.final
@@ -15,7 +14,6 @@ cdef class Matching(Propagator):
 
     cdef int64_t* offsets
     cdef int64_t* mates  # the value matched with each term, which is a good start for next time
-    cdef int rest, resting  # runs to skip, after runs that found nothing
 
     # For one run. A set of values has `words` words, and its bit 0 stands for `origin`.
     cdef int64_t origin, words
@@ -42,19 +40,7 @@ cdef class Matching(Propagator):
             self.owners = <int*> self.store.allocate(64 * self.words, sizeof(int))
 
     cdef int run(self) except -1 nogil:
-        if self.domains == NULL:
-            return True
-        if self.resting and self.store.propagation == AUTO and self.store.has_branched:
-            self.resting -= 1
-            return True
-        cdef int64_t changes = self.store.trail_length
-        cdef bint holds = self.filter()
-        if not holds:
-            self.rest //= 4
-        elif self.store.trail_length == changes:
-            self.rest = min(self.rest + 1, LONGEST_REST)
-        self.resting = self.rest >> 2
-        return holds
+        return self.domains == NULL or self.filter_while_it_pays()
 
     cdef int filter(self) except -1 nogil:
         cdef int i, count = self.list_terms()

@@ -1,5 +1,7 @@
 # Running the constraints until none can prune any more.
 
+cdef int LONGEST_REST = 64  # runs
+
 
 cdef class Propagator:
     """A constraint at work. It may prune any value that is in none of its solutions, and must
@@ -13,6 +15,7 @@ cdef class Propagator:
     cdef bint is_costly  # it waits until the others are done
     cdef bint queued
     cdef void* next_in_queue
+    cdef int wasted_runs, runs_to_skip
 
     def __cinit__(self, Store store not None, scope, *_):
         self.store, self.arity, self.wakes_on = store, len(scope), CHANGED
@@ -23,6 +26,24 @@ cdef class Propagator:
     cdef int run(self) except -1 nogil:
         """False if the constraint cannot hold, or the budget has run out."""
         raise NotImplementedError
+
+    cdef int filter(self) except -1 nogil:
+        """Costly pruning that `run` can do without."""
+        raise NotImplementedError
+
+    cdef int filter_while_it_pays(self) except -1 nogil:
+        """The more often the filter has found nothing, the more of its runs are skipped."""
+        if self.runs_to_skip and self.store.propagation == AUTO and self.store.has_branched:
+            self.runs_to_skip -= 1
+            return True
+        cdef int64_t changes = self.store.trail_length
+        cdef bint holds = self.filter()
+        if not holds:
+            self.wasted_runs //= 4
+        elif self.store.trail_length == changes:
+            self.wasted_runs = min(self.wasted_runs + 1, 4 * LONGEST_REST)
+        self.runs_to_skip = self.wasted_runs // 4
+        return holds
 
     cdef int64_t* integers(self, object values) except NULL:
         """A number for each variable, as an array."""

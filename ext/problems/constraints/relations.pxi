@@ -121,11 +121,25 @@ cdef class Predicate(Propagator):
             self.strides = self.integers(strides)
 
     cdef int run(self) except -1 nogil:
+        cdef double combinations = 1
+        cdef int i, undecided = 0
+        for i in range(self.arity):
+            if self.scope[i].size > WIDEST:
+                return True
+            combinations *= self.scope[i].size
+            undecided += self.scope[i].size > 1
+        if undecided <= 1:
+            return self.filter()
+        if self.store.propagation == ARC and (undecided == 2 or combinations <= ARC_COMBINATIONS):
+            return self.filter()
+        if self.store.propagation == AUTO and combinations <= AUTO_COMBINATIONS:
+            return self.filter_while_it_pays()
+        return True
+
+    cdef int filter(self) except -1 nogil:
         cdef int i
         cdef int64_t value
         cdef Variable* x
-        if not self.is_worth_running():
-            return True
         for i in range(self.arity):
             clear_marks(self.scope[i])
         for i in range(self.arity):
@@ -139,19 +153,6 @@ cdef class Predicate(Propagator):
             if not self.store.keep_marked(x):
                 return False
         return True
-
-    cdef bint is_worth_running(self) noexcept nogil:
-        cdef double combinations = 1
-        cdef int i, undecided = 0, wide = 0
-        for i in range(self.arity):
-            combinations *= self.scope[i].size
-            undecided += self.scope[i].size > 1
-            wide += self.scope[i].size > WIDEST
-        if wide or undecided <= 1:
-            return not wide
-        if self.store.propagation == ARC:
-            return undecided == 2 or combinations <= ARC_COMBINATIONS
-        return self.store.propagation == AUTO and combinations <= AUTO_COMBINATIONS
 
     cdef int find_support(self, int own, int64_t value) except -1 nogil:
         """Go through the values of the other variables, and mark the first that work with this."""

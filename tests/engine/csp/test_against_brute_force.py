@@ -17,6 +17,7 @@ FORMULAS = (
     lambda a, b, c: abs(a - b) != c,
     lambda a, b, c: a * b >= c,
     lambda a, b, c: (a < b) | (b + 1 == c),
+    lambda a, b, c: (a + 2 <= b) | (2 * b > c),
     lambda a, b, c: (a != b) & (c % 2 == 0),
     lambda a, b, c: (a == 1) + (b > c) + (c <= a) == 2,
     lambda a, b, c: a / 2 < b + c,

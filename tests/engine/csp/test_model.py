@@ -101,6 +101,8 @@ def test_sums_beyond_64_bits_are_still_right():
     x, y = model.variables(2, range(4))
     model.add(10**30 * x + y == 2 * 10**30 + 1)
     assert [solution[[x, y]] for solution in model.solutions()] == [[2, 1]]
+    model.add((2**58 * x <= 5) | (y >= 0))
+    assert model.count().count == 1
 
 
 def test_depth_is_not_limited_by_recursion():

@@ -96,6 +96,17 @@ def test_awkward_states_and_edges(algorithm):
     assert search(from_edges(edges, -1, -1), algorithm)[:2] == ([-1], 0)
 
 
+def test_states_with_one_hash_stay_apart():
+    class Colliding(int):
+        def __hash__(self):
+            return self % 3
+
+    ring = Problem(
+        Colliding(0), lambda n: [(Colliding((n + d) % 200), 1) for d in (1, -1)], goal=100
+    )
+    assert (search(ring).cost, search(ring).expanded <= 199) == (100, True)
+
+
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_depth_is_not_limited_by_recursion(algorithm):
     line = Problem(0, lambda n: {n + 1: 1}, goal=20_000, heuristic=lambda n: 20_000 - n)

@@ -79,8 +79,9 @@ class Clock:
     def budget(self, reserve: float = 0.0) -> Budget:
         """The limits for this move as a search takes them, keeping `reserve` seconds in hand."""
         limits = self.limits
+        untimed = self.remaining is None and limits.move_time is None and self.allowed < math.inf
         return Budget(
-            time=limits.move_time,
+            time=0.9 * self.allowed if untimed else limits.move_time,
             clock=None if self.remaining is None else self.remaining - reserve,
             increment=limits.increment,
             moves_to_go=self.moves_to_go,

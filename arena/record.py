@@ -2,10 +2,10 @@
 
 import math
 import struct
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple
 
-from ext.games.base import Game
+from engine.games import Game, new_game
 
 Termination = Literal[
     "unfinished", "normal", "resignation", "adjudication", "time", "illegal", "crash", "absent"
@@ -49,6 +49,8 @@ class GameRecord:
     """The ending in a few words, such as "checkmate"."""
     detail: str = ""
     """The evidence of a fault: the illegal move, or the end of the agent's standard error."""
+    forfeited_by: int | None = None
+    """The side that resigned or was at fault."""
     packed_notes: bytearray = field(default_factory=bytearray, repr=False)
 
     @property
@@ -67,14 +69,11 @@ class GameRecord:
 
     def replay(self, plies: int | None = None) -> Game:
         """The game after this many of its moves; by default, after all of them."""
-        from engine.games import new_game
-
         return new_game(self.game, self.start or None, self.moves[:plies])
 
     def to_json(self) -> dict[str, Any]:
-        names = "game start players moves opening_plies seed started winner result termination"
-        fields = {name: getattr(self, name) for name in [*names.split(), "reason", "detail"]}
-        return fields | {"notes": [note._asdict() for note in self.notes]}
+        plain = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "packed_notes"}
+        return plain | {"result": self.result, "notes": [note._asdict() for note in self.notes]}
 
 
 def unpack_note(seconds: float, clock: float, score: int, mate: int, depth: int) -> Note:

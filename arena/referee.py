@@ -135,7 +135,7 @@ class Referee:
             game.play(move)
         except IllegalMoveError as error:
             raise Forfeit("illegal", str(error)) from None
-        record.moves.append(game.format_move(game.history[-1]))
+        record.moves.append(game.last_move_text)
 
         if clock.remaining is None:
             left = math.nan
@@ -156,6 +156,7 @@ class Referee:
         if forfeit.termination == "time" and can_win and not can_win(winner):
             winner, reason = None, "out of time, against a side that cannot win"
         self._end(winner, forfeit.termination, reason, forfeit.detail)
+        self.record.forfeited_by = player
 
     def _end(self, winner: int | None, how: Termination, reason: str, detail: str = "") -> None:
         record = self.record

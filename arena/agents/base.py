@@ -4,7 +4,7 @@ from typing import Any, NamedTuple, Self
 
 from arena.clock import Clock
 from arena.record import GameRecord, Termination
-from ext.games.base import Game
+from engine.games import Game
 
 
 class Choice(NamedTuple):
@@ -35,7 +35,7 @@ class Resign(Forfeit):
 
 
 class Agent:
-    """A player. Only `choose` has to be written. One object plays one side of one game at a time."""
+    """A player, of one side of one game at a time. Only `choose` has to be written."""
 
     name = "agent"
 
@@ -46,6 +46,9 @@ class Agent:
         is the same whenever the same event is played again.
         """
         raise NotImplementedError(f"{type(self).__name__} must have a choose method")
+
+    def check(self, game: Game) -> None:
+        """Raise ValueError if this agent cannot play the game. An event asks before any play."""
 
     def start(self, game: Game, record: GameRecord, player: int) -> None:
         """Get ready to play this side, off the clock. `record.moves` grows as the game goes on."""

@@ -1,0 +1,100 @@
+"""The agents that need no program: chance, and the engine's own searches."""
+
+from collections.abc import Callable
+from typing import Any
+
+from arena.agents.base import Agent, Choice
+from arena.agents.spec import AgentSpec
+from arena.clock import Clock, Limits
+from arena.record import GameRecord
+from engine.budget import Budget
+from engine.games import Game
+from engine.search import Engine, MonteCarlo, Result
+from engine.search.levels import Handicap
+from engine.specs import check_options
+
+RESERVE = 0.015  # seconds of the clock that a search leaves for getting its move out
+
+
+class RandomAgent(Agent):
+    name = "random"
+
+    def choose(self, game: Game, clock: Clock, seed: int) -> Any:
+        moves = game.legal_moves()
+        return moves[seed % len(moves)]
+
+
+class SearchAgent(Agent):
+    """Plays what a search finds. Each game starts afresh, so none depends on an earlier one."""
+
+    name = "plyground"
+
+    def __init__(
+        self, searcher: Engine | MonteCarlo, progress: Callable[[Result], object] | None = None
+    ) -> None:
+        self.searcher = searcher
+        self.progress = progress
+        self.budget = Budget()
+
+    def start(self, game: Game, record: GameRecord, player: int) -> None:
+        if isinstance(self.searcher, MonteCarlo):
+            self.searcher.seed = record.seed + player
+        self.searcher.clear()
+
+    def choose(self, game: Game, clock: Clock, seed: int) -> Choice:
+        self.budget = clock.budget(RESERVE)
+        result = self.search(game, seed)
+        best = result.lines[0]
+        return Choice(best.pv[0], best.score, best.mate, result.statistics.depth)
+
+    def search(self, game: Game, seed: int) -> Result:
+        return self.searcher.search(game, self.budget, progress=self.progress)
+
+    def interrupt(self) -> None:
+        self.budget.stop()
+
+
+class LevelAgent(SearchAgent):
+    """The engine at one of the ten levels."""
+
+    def __init__(
+        self, engine: Engine, level: float, progress: Callable[[Result], object] | None = None
+    ) -> None:
+        super().__init__(engine, progress)
+        self.engine, self.handicap = engine, Handicap(level)
+
+    def search(self, game: Game, seed: int) -> Result:
+        self.handicap.random.seed(seed)
+        return self.handicap.search(self.engine, game, self.budget, progress=self.progress)
+
+
+def random_agent(spec: AgentSpec) -> Agent:
+    check_options("random", RandomAgent, spec.options)
+    return RandomAgent()
+
+
+def alphabeta_agent(spec: AgentSpec, algorithm: str = "full") -> Agent:
+    settings = dict(spec.options)
+    level = settings.pop("level", None)
+    engine = Engine(
+        settings.pop("algorithm", algorithm),
+        table_mb=settings.pop("table_mb", enough_table(spec.limits)),
+        threads=settings.pop("threads", 1),
+        settings=settings,
+    )
+    return SearchAgent(engine) if level is None else LevelAgent(engine, level)
+
+
+def minimax_agent(spec: AgentSpec) -> Agent:
+    return alphabeta_agent(spec, "minimax")
+
+
+def mcts_agent(spec: AgentSpec) -> Agent:
+    check_options("mcts", MonteCarlo, spec.options)
+    return SearchAgent(MonteCarlo(**spec.options))
+
+
+def enough_table(limits: Limits) -> float:
+    """Megabytes. The table is cleared for each game, which must not cost more than the game."""
+    nodes = min(limits.nodes or 10**9, 5 ** min(limits.depth or 99, 99))
+    return min(max(nodes / 2000, 1 / 32), 16)

@@ -1,0 +1,102 @@
+"""What all agents in another process share: starting, deadlines, and recovering from a fault."""
+
+import contextlib
+import re
+
+from arena.agents.base import Agent, Forfeit
+from arena.agents.spec import AgentSpec
+from arena.process import Conversation
+from arena.record import GameRecord
+from arena.sources import verify
+from engine.games import Game
+
+QUITTING_SECONDS = 0.5
+
+
+def line_starting(words: str) -> re.Pattern[bytes]:
+    """Matches a whole line that starts with one of the words. Its groups are that and the rest."""
+    return re.compile(rb"\n[ \t]*(%b)(?![^\s])([^\n]*)\n" % words.encode())
+
+
+class ExternalAgent(Agent):
+    """After any fault its process is replaced, so nothing stale can reach the next game."""
+
+    def __init__(self, spec: AgentSpec) -> None:
+        if not isinstance(spec.startup, int | float) or not spec.startup > 0:
+            raise ValueError(f"startup must be a number of seconds, not {spec.startup!r}")
+        self.spec = spec
+        self.name = spec.name
+        self.process: Conversation | None = None
+        self.moves: list[str] = []
+
+    def greet(self) -> None:
+        """The protocol's handshake."""
+        raise NotImplementedError
+
+    def begin_game(self, game: Game, record: GameRecord, player: int) -> None:
+        raise NotImplementedError
+
+    def launch_line(self) -> tuple[list[str], dict[str, str]]:
+        return self.spec.launch_line()
+
+    def check(self, game: Game) -> None:
+        if self.process is None:
+            self.launch()
+
+    def launch(self) -> None:
+        """A failure is a ValueError and no forfeit: a game that was not played has no score."""
+        verify(self.spec.digests)
+        command, environment = self.launch_line()
+        try:
+            self.process = Conversation(command, self.spec.folder or None, environment)
+            self.greet()
+        except (OSError, ValueError, Forfeit) as error:
+            self.close()
+            cause = error.detail if isinstance(error, Forfeit) else error
+            raise ValueError(f"agent {self.name} cannot start: {cause}") from None
+
+    def start(self, game: Game, record: GameRecord, player: int) -> None:
+        self.moves = record.moves
+        if self.process is not None:
+            with contextlib.suppress(Forfeit):  # if it broke since its last game, replace it
+                return self.begin_game(game, record, player)
+        self.launch()
+        return self.begin_game(game, record, player)
+
+    def ask(
+        self, text: str, answer: re.Pattern[bytes], seconds: float
+    ) -> tuple[re.Match[bytes], float]:
+        assert self.process
+        try:
+            return self.process.ask(text, answer, seconds)
+        except TimeoutError:
+            asked = text.splitlines()[-1].partition(" ")[0]
+            forfeit = Forfeit("time", f"it did not answer `{asked}` within {seconds:.4g} s")
+            last_words = self.drop(patience=0)
+        except EOFError:
+            popen = self.process.popen
+            last_words = self.drop(patience=QUITTING_SECONDS)
+            forfeit = Forfeit("crash", f"it exited with status {popen.returncode}")
+        raise Forfeit(forfeit.termination, f"{forfeit.detail}\n{last_words}".strip())
+
+    def drop(self, patience: float) -> str:
+        """End the process, and return the end of its standard error."""
+        process, self.process = self.process, None
+        if process is None:
+            return ""
+        process.close(patience)
+        return process.last_words()
+
+    def finish(self, record: GameRecord) -> None:
+        if not record.finished:
+            self.drop(patience=0)
+
+    def interrupt(self) -> None:
+        if process := self.process:
+            process.kill()
+
+    def close(self) -> None:
+        if self.process:
+            with contextlib.suppress(TimeoutError, EOFError):
+                self.process.tell("quit\n", seconds=0)
+            self.drop(QUITTING_SECONDS)

@@ -1,0 +1,97 @@
+"""The process that holds a user's Python agent. It is the other end of the line protocol."""
+
+import json
+import os
+import sys
+import traceback
+from typing import Any, get_args
+
+from arena.agents.base import Forfeit
+from arena.agents.python import ClassAgent, users_traceback
+from arena.clock import Clock, Limits
+from arena.process import take_standard_streams
+from arena.record import GameRecord, Termination
+from engine.games import IllegalMoveError, new_game
+from engine.loading import UserCodeError
+
+
+class Host:
+    """Each method handles the line that starts with its name, and returns any answer."""
+
+    def on_load(self, request: str) -> str:
+        try:
+            self.agent = ClassAgent(*json.loads(request))
+        except UserCodeError as error:
+            cause = "".join(traceback.format_exception(error.__cause__, limit=-1))
+            return f"refused {json.dumps(cause.strip())}"
+        except (ValueError, OSError) as error:
+            return f"refused {json.dumps(str(error))}"
+        except Exception as error:
+            return f"refused {json.dumps(users_traceback(error))}"
+        return "ready"
+
+    def on_game(self, spec: str) -> None:
+        self.spec = spec
+
+    def on_position(self, position: str) -> None:
+        self.game = new_game(self.spec, position)
+
+    def on_start(self, words: str) -> str:
+        player, seed = map(int, words.split())
+        names = self.game.player_names
+        self.record = GameRecord(self.spec, self.game.start, names, seed=seed)
+        self.agent.start(self.game, self.record, player)
+        return "ready"
+
+    def on_played(self, move: str) -> None:
+        self.game.play(move)
+        self.record.moves.append(move)
+
+    def on_go(self, words: str) -> str:
+        given = {key: json.loads(value) for key, value in (w.split("=") for w in words.split())}
+        choice = self.agent.choose(self.game, read_clock(given), given["seed"])
+        try:
+            self.game.play(choice.move)
+        except IllegalMoveError as error:
+            return f"illegal {' '.join(str(error).split())}"
+        move = self.game.last_move_text
+        self.game.undo()
+        thought = {"score": choice.score, "mate": choice.mate, "depth": choice.depth}
+        info = " ".join(f"{key}={value}" for key, value in thought.items() if value is not None)
+        return f"info {info}\nmove {move}"
+
+    def on_result(self, words: str) -> None:
+        result, termination = words.split()
+        self.record.winner = {"1-0": 0, "0-1": 1}.get(result)
+        self.record.termination = next(t for t in get_args(Termination) if t == termination)
+        self.agent.finish(self.record)
+
+    def on_quit(self, _: str) -> None:
+        sys.exit()
+
+
+def read_clock(given: dict[str, Any]) -> Clock:
+    names = ("increment", "move_time", "nodes", "depth")
+    clock = Clock(Limits(**{name: given[name] for name in names if name in given}))
+    clock.remaining, clock.moves_to_go = given.get("clock"), given.get("moves_to_go")
+    clock.allowed, clock.opponent = given["allowed"], Clock(Limits())
+    clock.opponent.remaining = given.get("opponent")
+    return clock
+
+
+def main() -> None:
+    reading, writing = take_standard_streams()
+    host = Host()
+    with os.fdopen(reading, encoding="utf-8") as lines, os.fdopen(writing, "wb") as answers:
+        for line in lines:
+            word, _, rest = line.rstrip("\n").partition(" ")
+            try:
+                answer = getattr(host, f"on_{word}")(rest)
+            except Forfeit as forfeit:
+                if forfeit.termination != "resignation" or word != "go":
+                    print(forfeit.detail, file=sys.stderr, flush=True)
+                    os._exit(1)  # at once, even if the agent has started threads
+                answer = "resign"
+            if answer:
+                answers.write(f"{answer}\n".encode(errors="replace"))
+                answers.flush()

@@ -1,0 +1,93 @@
+"""A user's Python class as an agent, in a process of its own unless they say otherwise."""
+
+import inspect
+import json
+import numbers
+import random
+import traceback
+from typing import Any
+
+from arena.agents.base import Agent, Choice, Forfeit
+from arena.agents.external import line_starting
+from arena.agents.program import ProgramAgent
+from arena.agents.spec import AgentSpec
+from arena.clock import Clock
+from arena.process import KEPT_ERRORS, python_command
+from arena.record import GameRecord
+from engine.games import Game
+from engine.loading import load_class
+from engine.specs import check_options
+
+LOADED = line_starting("ready|refused")
+
+
+def python_agent(spec: AgentSpec) -> Agent:
+    return HostedAgent(spec) if spec.isolated else ClassAgent(spec.reference, spec.options)
+
+
+class HostedAgent(ProgramAgent):
+    """Talks to `arena.agents.host`, which holds the class."""
+
+    def launch_line(self) -> tuple[list[str], dict[str, str]]:
+        # Sets of strings would otherwise come out in another order each run, whatever the seed.
+        return python_command("arena.agents.host"), {"PYTHONHASHSEED": "0"}
+
+    def greet(self) -> None:
+        request = json.dumps([self.spec.reference, self.spec.options], default=str)
+        found, _ = self.ask(f"load {request}\n", LOADED, self.spec.startup)
+        if found[1] == b"refused":
+            raise ValueError(json.loads(found[2]))
+
+    def choices(self, game: Game) -> str:
+        return ""  # the host knows the rules
+
+
+class ClassAgent(Agent):
+    """Makes a new object of the class for each game, and shows it only copies of the position."""
+
+    def __init__(self, reference: str, options: dict[str, Any]) -> None:
+        self.cls, self.options = load_class(reference), options
+        if getattr(self.cls, "choose", Agent.choose) is Agent.choose:
+            raise ValueError(f"{self.cls.__name__} needs a method choose(self, game, clock, seed)")
+        check_options(self.cls.__name__, self.cls, options)
+        self.player: Any = self.cls(**options)
+        try:
+            inspect.signature(self.player.choose).bind("game", "clock", "seed")
+        except TypeError:
+            raise ValueError("its choose method must take (self, game, clock, seed)") from None
+
+    def start(self, game: Game, record: GameRecord, player: int) -> None:
+        random.seed(record.seed + player)
+        self.player = guarded(self.cls, **self.options)
+        if isinstance(self.player, Agent):
+            guarded(self.player.start, game.copy(), record, player)
+
+    def choose(self, game: Game, clock: Clock, seed: int) -> Choice:
+        reply = guarded(self.player.choose, game.copy(), clock, seed)
+        move, *thought, _ = reply if isinstance(reply, Choice) else Choice(reply)
+        return Choice(move, *map(whole_number, thought))
+
+    def finish(self, record: GameRecord) -> None:
+        if isinstance(self.player, Agent):
+            self.player.finish(record)
+
+
+def guarded(function: Any, /, *arguments: Any, **options: Any) -> Any:
+    try:
+        return function(*arguments, **options)
+    except Forfeit:
+        raise
+    except (Exception, SystemExit) as error:
+        raise Forfeit("crash", users_traceback(error)) from None
+
+
+def users_traceback(error: BaseException) -> str:
+    frames = error.__traceback__ and error.__traceback__.tb_next
+    return "".join(traceback.format_exception(None, error, frames))[-KEPT_ERRORS:].strip()
+
+
+def whole_number(value: Any) -> int | None:
+    """Scores come as floats too, and as infinities for a win."""
+    if not isinstance(value, numbers.Real) or value != value:
+        return None
+    return round(min(max(float(value), -1e6), 1e6))

@@ -1,0 +1,115 @@
+"""An agent as plain data, which can be stored, compared and sent to a worker."""
+
+import os
+import re
+import shutil
+import sysconfig
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from arena.clock import Limits, parse_control
+from arena.process import split_command
+from engine.loading import absolute, names_file
+from engine.specs import parse_spec
+
+PROGRAM_KINDS = ("uci", "program")
+ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
+DEFAULT_MOVE_TIME = 0.1
+DEFAULT_TIMEOUT = 30.0
+SLOWEST_NODES_PER_SECOND = 50_000
+
+
+@dataclass(frozen=True)
+class AgentSpec:
+    name: str
+    kind: str
+    options: dict[str, Any] = field(default_factory=dict)
+    """A built-in agent's settings, an engine's UCI options, or a class's arguments."""
+    limits: Limits = field(default_factory=Limits)
+    command: list[str] = field(default_factory=list)
+    """It may begin with NAME=value words, with or without `env`."""
+    reference: str = ""
+    """A Python agent's `file.py:Class`, with the whole path."""
+    folder: str = ""
+    """Where its process runs."""
+    files: list[str] = field(default_factory=list)
+    """Other files that it depends on, such as weights."""
+    isolated: bool = True
+    startup: float = 20.0
+    """The seconds that it may take to start, and to get ready for a game."""
+    digests: dict[str, str] = field(default_factory=dict)
+    """Of all its files, as they were when the event began."""
+
+    def launch_line(self) -> tuple[list[str], dict[str, str]]:
+        """The command with its program found, and the variables to set for it."""
+        words, environment = list(self.command), {}
+        if len(words) > 1 and words[0] == "env" and not words[1].startswith("-"):
+            del words[0]
+        while words and (found := ASSIGNMENT.fullmatch(words[0])):
+            environment[found[1]] = found[2]
+            del words[0]
+        if not words:
+            raise ValueError(f"agent {self.name}: its command names no program")
+        path = environment.get("PATH", os.environ.get("PATH", os.defpath))
+        places = os.pathsep.join([path, sysconfig.get_path("scripts"), "/usr/games"])
+        nearby = Path(self.folder, Path(words[0]).expanduser()).absolute()
+        is_bare = Path(words[0]).name == words[0]
+        program = (is_bare and shutil.which(words[0], path=places)) or shutil.which(nearby)
+        if not program:
+            cause = "is not executable" if nearby.is_file() else "was not found"
+            raise ValueError(f"agent {self.name} cannot start: the program {words[0]} {cause}")
+        return [str(Path(program).absolute()), *words[1:]], environment
+
+
+def limits_for(common: dict[str, Any], own: dict[str, Any]) -> Limits:
+    """An event's limits with an agent's own laid over them. Both use `tc` for a time control."""
+    common, own = ({k: v for k, v in given.items() if v is not None} for given in (common, own))
+    if own.keys() & {"tc", "move_time"}:
+        common = {key: common[key] for key in common.keys() - {"tc", "move_time"}}
+    given = common | own
+    for key, value in given.items():
+        whole = key in ("nodes", "depth")
+        if key != "tc" and type(value) not in ((int,) if whole else (int, float)):
+            raise ValueError(f"{key} must be a {'whole ' * whole}number, not {value!r}")
+    if not given.keys() & {"tc", "move_time", "nodes", "depth"}:
+        given["move_time"] = DEFAULT_MOVE_TIME
+    if "tc" in given:
+        given["clock"], given["increment"], given["period"] = parse_control(str(given.pop("tc")))
+    limits = Limits(**given)
+    usual_timeout = DEFAULT_TIMEOUT + min((limits.nodes or 0) // SLOWEST_NODES_PER_SECOND, 86400)
+    return replace(limits, timeout=limits.timeout or usual_timeout)
+
+
+def parse_agent(text: str, **common_limits: Any) -> AgentSpec:
+    """An agent as the command line names it: `mcts:nodes=500`, `uci:COMMAND`, `my.py:Greedy`."""
+    kind, _, rest = text.partition(":")
+    kind = kind.strip().lower()
+    target, options = parse_spec(rest if kind in PROGRAM_KINDS else text)
+    own_keys = ["tc", "move_time", "timeout"]
+    fields: dict[str, Any] = {"folder": str(Path.cwd())}
+    if kind in PROGRAM_KINDS:
+        fields["command"] = [target] if os.path.isfile(target) else split_command(target)  # noqa: PTH113
+        if not fields["command"]:
+            raise ValueError(f"{text!r} names no program; write {kind}:COMMAND")
+        name = program_name(fields["command"])
+    elif names_file(target):
+        kind, fields["reference"] = "python", absolute(target)
+        name = target.rpartition(":")[2]
+    else:
+        kind, name = target.lower(), text.strip()
+    if kind != "python":  # whose class may well take a `depth` of its own
+        own_keys += ["nodes", "depth"]
+        if "time" in options:
+            options["move_time"] = options.pop("time")
+    if "startup" in options:
+        fields["startup"] = options.pop("startup")
+    limits = limits_for(common_limits, {key: options.pop(key, None) for key in own_keys})
+    return AgentSpec(str(options.pop("name", name)), kind, options, limits, **fields)
+
+
+def program_name(command: list[str]) -> str:
+    """The script that an interpreter is given, or else the program."""
+    words = [Path(word) for word in command if word != "env" and not ASSIGNMENT.match(word)]
+    files = [word for word in words[1:] if os.path.isfile(word)]  # noqa: PTH113
+    return (files or words or [Path("program")])[0].stem

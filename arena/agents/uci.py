@@ -1,0 +1,134 @@
+"""Any UCI engine as an agent."""
+
+import re
+from typing import Any
+
+from arena.agents.base import Choice, Forfeit
+from arena.agents.external import ExternalAgent, line_starting
+from arena.clock import Clock
+from arena.record import GameRecord
+from engine.games import Game
+
+UCIOK, READYOK, BESTMOVE = map(line_starting, ("uciok", "readyok", "bestmove"))
+OPTION = re.compile(r"^\s*option\s+name\s+(.+?)\s+type\s+(\w+)(.*)", re.MULTILINE)
+SCORE = re.compile(rb" score +(?:cp +([-+]?\d{1,9})|mate +([-+]?\d{1,9}))")
+DEPTH = re.compile(rb" depth +(\d{1,9})")
+LESSER_LINE = re.compile(rb" multipv +(?!1\b)\d")
+STANDARD_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
+# Unless the user says otherwise, an engine gets one core and no help that its opponent lacks.
+FAIR_OPTIONS = {"Threads": 1, "Ponder": False, "OwnBook": False}
+
+
+class UciAgent(ExternalAgent):
+    def check(self, game: Game) -> None:
+        if game.spec not in ("chess", "chess960"):
+            raise ValueError(f"agent {self.name}: a UCI engine plays only chess, not {game.spec}")
+        super().check(game)
+        if game.spec == "chess960" and "uci chess960" not in self.offered:
+            raise ValueError(f"agent {self.name} has no UCI_Chess960 option")
+
+    def greet(self) -> None:
+        greeting = self.ask("uci\n", UCIOK, self.spec.startup)[0].string.decode(errors="replace")
+        self.offered = {loosely(option[0]): option for option in OPTION.findall(greeting)}
+        self.chess960 = False
+        fair = {
+            name: value for name, value in FAIR_OPTIONS.items() if loosely(name) in self.offered
+        }
+        wanted = {
+            loosely(name): (name, value) for name, value in (fair | self.spec.options).items()
+        }
+        lines = [self.setoption(name, value) for name, value in wanted.values()]
+        self.ask("".join(lines) + "isready\n", READYOK, self.spec.startup)
+
+    def setoption(self, name: str, value: Any) -> str:
+        """An engine ignores a mistake in silence, and the whole test would then be of nothing."""
+        if loosely(name) not in self.offered:
+            known = ", ".join(option[0] for option in self.offered.values()) or "none"
+            raise ValueError(f"it has no option {name!r}; its options are: {known}")
+        name, kind, details = self.offered[loosely(name)]
+        text = str(value).lower() if kind == "check" else str(value)
+        if problem := option_problem(kind, details, text):
+            raise ValueError(f"its option {name} must be {problem}, not {value!r}")
+        return f"setoption name {name}" + ("\n" if kind == "button" else f" value {text}\n")
+
+    def begin_game(self, game: Game, record: GameRecord, player: int) -> None:
+        lines = "ucinewgame\nisready\n"
+        if self.chess960 != (chess960 := game.spec == "chess960"):
+            lines = f"setoption name UCI_Chess960 value {str(chess960).lower()}\n{lines}"
+            self.chess960 = chess960
+        self.ask(lines, READYOK, self.spec.startup)
+        start = "startpos" if record.start == STANDARD_START else f"fen {record.start}"
+        self.position, self.told = f"position {start}", 0
+        self.player, self.fixed_limits = player, ""
+
+    def choose(self, game: Game, clock: Clock, seed: int) -> Choice:
+        if self.told < len(self.moves):
+            self.position += (" " if self.told else " moves ") + " ".join(self.moves[self.told :])
+            self.told = len(self.moves)
+        if not self.fixed_limits or clock.remaining is not None:
+            self.fixed_limits = go_arguments(clock, self.player)
+        question = f"{self.position}\ngo{self.fixed_limits}\n"
+        found, seconds = self.ask(question, BESTMOVE, clock.allowed)
+        move = (found[2].split() or [b""])[0].decode(errors="replace")
+        if game.encode(move) < 0:  # the referee would go on to read it as a person's notation
+            raise Forfeit("illegal", f"{move!r:.40} is not a legal move")
+        return Choice(move, *last_thought(found.string, found.start()), seconds)
+
+
+def go_arguments(clock: Clock, player: int) -> str:
+    limits, text = clock.limits, ""
+    if clock.remaining is not None:
+        other = clock if clock.opponent.remaining is None else clock.opponent
+        white, black = (other, clock) if player else (clock, other)
+        text = f" wtime {milliseconds(white.remaining)} btime {milliseconds(black.remaining)}"
+        if white.limits.increment or black.limits.increment:
+            text += f" winc {white.limits.increment * 1000:.0f}"
+            text += f" binc {black.limits.increment * 1000:.0f}"
+        if clock.moves_to_go:
+            text += f" movestogo {clock.moves_to_go}"
+    if limits.move_time:
+        text += f" movetime {milliseconds(limits.move_time)}"
+    if limits.nodes:
+        text += f" nodes {limits.nodes}"
+    if limits.depth:
+        text += f" depth {limits.depth}"
+    return text or " movetime 1000"
+
+
+def milliseconds(seconds: float | None) -> int:
+    """At least 1, as many engines take 0 to mean no limit."""
+    return int(seconds * 1000) if seconds and seconds > 0.001 else 1
+
+
+def last_thought(output: bytes, end: int) -> tuple[int | None, int | None, int | None]:
+    """The score, mate and depth in the last `info` about the best line."""
+    while (place := output.rfind(b" score ", 0, end)) >= 0:
+        end = output.rfind(b"\n", 0, place) + 1
+        line = output[end : output.find(b"\n", place)]
+        if (score := SCORE.search(line)) and not LESSER_LINE.search(line):
+            found = DEPTH.search(line)
+            depth = int(found[1]) if found else None
+            return (int(score[1]), None, depth) if score[1] else (None, int(score[2]), depth)
+    return None, None, None
+
+
+def option_problem(kind: str, details: str, text: str) -> str | None:
+    """What the value should have been, if it is wrong."""
+    if "\n" in text or "\r" in text:
+        return "one line"
+    if kind == "check" and text not in ("true", "false"):
+        return "true or false"
+    if kind == "combo":
+        choices = [choice.strip() for choice in re.split(r"\svar\s", details)[1:]]
+        if text.lower() not in map(str.lower, choices):
+            return f"one of {', '.join(choices)}"
+    if kind == "spin" and (span := re.search(r"min\s+(-?\d+)\s+max\s+(-?\d+)", details)):
+        low, high = int(span[1]), int(span[2])
+        if not re.fullmatch(r"-?\d+", text) or not low <= int(text) <= high:
+            return f"a whole number from {low} to {high}"
+    return None
+
+
+def loosely(name: str) -> str:
+    """`Skill_Level` means `Skill Level`, since a space is awkward on the command line."""
+    return " ".join(name.lower().replace("_", " ").split())

@@ -1,0 +1,119 @@
+"""`plyground match` and `plyground tournament`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.options import DEFAULT_DB, Concurrency, Db, Pgn, Scheduler, Seed
+from engine.cli.common import JsonOption
+
+app = typer.Typer()
+
+AGENTS = "random, minimax:depth=3, alphabeta, mcts, uci:COMMAND, program:COMMAND or my.py:Class."
+USUAL_GAMES = 100
+MOST_SPRT_GAMES = 1_000_000
+
+
+def limit(help: str) -> typer.models.OptionInfo:
+    return typer.Option(help=help, rich_help_panel="Limits")  # type: ignore[no-any-return]
+
+
+def ruling(help: str) -> typer.models.OptionInfo:
+    return typer.Option(help=help, rich_help_panel="Adjudication")  # type: ignore[no-any-return]
+
+
+@app.command()
+def match(
+    first: Annotated[str, typer.Argument(metavar="A", help=AGENTS)],
+    second: Annotated[str, typer.Argument(metavar="B", help="Its opponent.")],
+    game: Annotated[str, typer.Option(help="A game's name, or your own class.")] = "chess",
+    games: Annotated[int | None, typer.Option(help="100; with an SPRT, all that it needs.")] = None,
+    tc: Annotated[str | None, limit("A clock: 10+0.1, or 40/60 for moves per period.")] = None,
+    move_time: Annotated[float | None, limit("Seconds a move; 0.1 with no other limit.")] = None,
+    nodes: Annotated[int | None, limit("Nodes a move.")] = None,
+    depth: Annotated[int | None, limit("Depth a move.")] = None,
+    margin: Annotated[float | None, limit("Seconds that time may be overdrawn by: 0.1.")] = None,
+    timeout: Annotated[float | None, limit("The wait for a move under nodes or depth: 30.")] = None,
+    sprt: Annotated[
+        tuple[float, float] | None,
+        typer.Option(metavar="ELO0 ELO1", help="Stop once A's lead is shown to be one of these."),
+    ] = None,
+    alpha: Annotated[float, typer.Option(help="The SPRT's chance of a false ELO1.")] = 0.05,
+    beta: Annotated[float, typer.Option(help="The SPRT's chance of a false ELO0.")] = 0.05,
+    logistic: Annotated[
+        bool, typer.Option("--logistic", help="The SPRT's bounds are not normalized Elo.")
+    ] = False,
+    openings: Annotated[Path | None, typer.Option(help="EPD, PGN or lists of moves.")] = None,
+    opening_plies: Annotated[
+        int | None, typer.Option(help="Plies to generate or to keep; 0 for no openings.")
+    ] = None,
+    shuffle: Annotated[bool, typer.Option(help="Shuffle the file's openings.")] = True,
+    resign_score: Annotated[int | None, ruling("Won when both see such a lead.")] = None,
+    resign_moves: Annotated[int, ruling("For this many moves each.")] = 3,
+    draw_score: Annotated[int | None, ruling("Drawn when both score it within this.")] = None,
+    draw_moves: Annotated[int, ruling("For this many moves each.")] = 8,
+    draw_after: Annotated[int, ruling("But not before this move.")] = 40,
+    max_moves: Annotated[int | None, ruling("Drawn after this many moves each.")] = None,
+    syzygy: Annotated[str | None, ruling("Ended by the tables in these folders.")] = None,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on with the same match in the store.")
+    ] = False,
+    db: Db = DEFAULT_DB,
+    pgn: Pgn = None,
+    concurrency: Concurrency = None,
+    seed: Seed = None,
+    scheduler: Scheduler = None,
+    json: JsonOption = False,
+) -> None:
+    """Play two agents against each other, and measure the difference in Elo."""
+    from arena.adjudication import Adjudication
+    from arena.cli.views.running import run_and_show
+    from arena.event import new_match
+    from arena.openings import Openings
+    from arena.statistics import Sprt
+
+    event = new_match(
+        first,
+        second,
+        game,
+        games=(MOST_SPRT_GAMES if sprt else USUAL_GAMES) if games is None else games,
+        tc=tc,
+        move_time=move_time,
+        nodes=nodes,
+        depth=depth,
+        margin=margin,
+        timeout=timeout,
+        seed=seed,
+        sprt=sprt and Sprt(*sprt, alpha, beta, "logistic" if logistic else "normalized"),
+        openings=Openings(openings and str(openings.resolve()), opening_plies, shuffle),
+        adjudication=Adjudication(
+            resign_score, resign_moves, draw_score, draw_moves, draw_after, max_moves, syzygy
+        ),
+    )
+    run_and_show(event, None, resume, db, pgn, concurrency, scheduler, json)
+
+
+@app.command()
+def tournament(
+    file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="See docs/tournaments.md.")],
+    restart: Annotated[
+        bool, typer.Option("--restart", help="Begin a new event, and keep the earlier one.")
+    ] = False,
+    db: Db = DEFAULT_DB,
+    pgn: Pgn = None,
+    concurrency: Concurrency = None,
+    seed: Seed = None,
+    scheduler: Scheduler = None,
+    json: JsonOption = False,
+) -> None:
+    """Run the tournament that a file describes, or resume it."""
+    from dataclasses import replace
+
+    from arena.cli.views.running import run_and_show
+    from arena.event_file import read_event
+
+    event = read_event(file)
+    if seed is not None:
+        event = replace(event, seed=seed)
+    run_and_show(event, file, not restart, db, pgn, concurrency, scheduler, json)

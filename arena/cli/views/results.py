@@ -1,0 +1,109 @@
+"""Standings, crosstables and brackets in the terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from arena.record import FAULTS
+from arena.referee import REASONS
+from arena.standings import Standing, Summary
+
+WIDEST_CROSSTABLE = 20
+
+
+def plain_console() -> Console:
+    """Names are users' text, so nothing in them is markup. A file gets whole lines."""
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = 500
+    return console
+
+
+def new_table(*columns: str, left: Sequence[str] = ("Agent",)) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for column in columns:
+        table.add_column(column, justify="left" if column in left else "right", overflow="fold")
+    return table
+
+
+def number(value: float) -> str:
+    return f"{value:.1f}".removesuffix(".0")
+
+
+def standings_table(standings: Sequence[Standing], tie_break: str | None = None) -> Table:
+    has_byes = any(row.score != row.points for row in standings)
+    extra = ["With byes"] * has_byes + ([tie_break.replace("_", "-").title()] if tie_break else [])
+    table = new_table("", "Agent", "Elo", "±", "Games", "Points", *extra, "Won", "Drawn", "Lost")
+    for row in standings:
+        figures = [row.games, row.points, *[row.score] * has_byes]
+        figures += [row.tie_breaks[tie_break]] if tie_break else []
+        figures += [row.wins, row.draws, row.losses]
+        rating = str(round(row.elo)), f"{row.error:.{int(0 < row.error < 10)}f}"
+        table.add_row(str(row.rank), row.name, *rating, *map(number, figures))
+    return table
+
+
+def crosstable(summary: Summary) -> Table:
+    names = [row.name for row in summary.standings]
+    table = new_table("", "Agent", *(str(row.rank) for row in summary.standings))
+    for row in summary.standings:
+        met = summary.crosstable.get(row.name, {})
+        cells = [number(met[name][0] + met[name][1] / 2) if name in met else "·" for name in names]
+        table.add_row(str(row.rank), row.name, *cells)
+    return table
+
+
+def bracket_lines(summary: Summary) -> Iterator[str]:
+    for stage in summary.stages:
+        yield f"Round {stage.round}{', tie-break' if stage.is_tie_break else ''}"
+        for one, other in stage.pairings:
+            yield f"  {one} {number(stage.points[one])} – {number(stage.points[other])} {other}"
+        yield from (f"  {name} has a bye" for name in stage.byes)
+
+
+def duel_lines(summary: Summary) -> Iterator[str]:
+    if (duel := summary.duel) is None:
+        return
+    estimate = duel.estimate
+    yield f"{' vs '.join(summary.event.names)}: +{duel.wins} ={duel.draws} -{duel.losses}"
+    yield (
+        f"Elo {estimate.elo:+.1f} ± {estimate.error:.1f}, "
+        f"normalized {estimate.normalized:+.1f} ± {estimate.normalized_error:.1f}, "
+        f"LOS {estimate.los:.1%}"
+    )
+    yield f"Pairs by points (0, ½, 1, 1½, 2): {duel.pentanomial}"
+    if test := summary.event.sprt:
+        lower, upper = test.bounds
+        meanings = {"H0": "H0 accepted", "H1": "H1 accepted"}
+        verdict = summary.info.message if summary.info.status == "finished" else "undecided"
+        yield (
+            f"SPRT of {test.elo0:g} against {test.elo1:g} {test.model} Elo: "
+            f"LLR {duel.llr:.2f} ({lower:.2f}, {upper:.2f}), {meanings.get(verdict, verdict)}"
+        )
+
+
+def remarks(summary: Summary) -> Iterator[str]:
+    if summary.advantage:
+        yield "Moving first is worth {:.0f} ± {:.0f} Elo.".format(*summary.advantage)
+    if summary.repeats:
+        yield (
+            f"Identical to an earlier game: {summary.repeats} of {summary.info.games}. "
+            "These score points, but do not narrow the error bars."
+        )
+    for row in summary.standings:
+        if faults := [f"{REASONS[how]}: {n}" for how, n in row.forfeits.items() if how in FAULTS]:
+            yield f"Faults of {row.name}: {', '.join(faults)}"
+
+
+def show_summary(summary: Summary) -> None:
+    console, event = plain_console(), summary.event
+    tie_break = {"swiss": "buchholz", "round-robin": "sonneborn_berger"}.get(event.format)
+    console.print(standings_table(summary.standings, None if summary.duel else tie_break), "")
+    if event.format == "knockout":
+        console.print(*bracket_lines(summary), "", sep="\n")
+    elif not summary.duel and len(event.agents) <= WIDEST_CROSSTABLE:
+        console.print(crosstable(summary), "")
+    for line in (*duel_lines(summary), *remarks(summary)):
+        console.print(line, soft_wrap=True)

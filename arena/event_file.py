@@ -1,0 +1,270 @@
+"""Reading a tournament file. A mistake is named with its line."""
+
+import contextlib
+import os
+import re
+import tomllib
+from collections.abc import Iterator
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from arena.adjudication import Adjudication
+from arena.agents.registry import KINDS, new_agent
+from arena.agents.spec import PROGRAM_KINDS, AgentSpec, limits_for
+from arena.event import Event, Format
+from arena.openings import Openings
+from arena.process import split_command
+from arena.statistics import Sprt
+from engine.files import read_text
+from engine.games import new_game
+from engine.loading import absolute, names_file
+from engine.specs import format_spec, parse_spec
+
+LARGEST_FILE = 4 * 2**20
+
+Place = tuple[str | int, ...]
+
+
+def simplified(word: Any) -> Any:
+    """`Round Robin` is `round-robin`."""
+    return re.sub(r"[\s_]+", "-", word.strip().lower()) if isinstance(word, str) else word
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+
+class LimitsSection(Section):
+    time: str | None = None
+    move_time: float | None = None
+    nodes: int | None = None
+    depth: int | None = None
+    margin: float | None = None
+    timeout: float | None = None
+
+    def limits(self) -> dict[str, Any]:
+        given = {name: getattr(self, name) for name in LimitsSection.model_fields}
+        return {"tc": given.pop("time"), **given}
+
+
+class AgentSection(LimitsSection):
+    model_config = ConfigDict(extra="allow")  # a built-in agent's settings
+
+    kind: Annotated[str, BeforeValidator(simplified)]
+    command: str | list[str] | None = None
+    reference: str | None = Field(None, alias="class")
+    options: dict[str, Any] = {}
+    folder: str = "."
+    files: list[str] = []
+    isolated: bool = True
+    startup: float | None = Field(None, gt=0)
+
+
+class SprtSection(Section):
+    elo0: float
+    elo1: float
+    alpha: float = Sprt.alpha
+    beta: float = Sprt.beta
+    model: Literal["normalized", "logistic"] = Sprt.model
+
+
+class AdjudicationSection(Section):
+    resign_score: int | None = None
+    resign_moves: int = Adjudication.resign_moves
+    draw_score: int | None = None
+    draw_moves: int = Adjudication.draw_moves
+    draw_after: int = Adjudication.draw_after
+    max_moves: int | None = None
+    syzygy: str | None = None
+
+
+class EventSection(LimitsSection):
+    game: str
+    agents: dict[str, AgentSection]
+    format: Annotated[Format, BeforeValidator(simplified)] = Event.format
+    games: int = Event.games
+    name: str | None = None
+    seed: int | None = None
+    openings: str | None = None
+    opening_plies: int | None = None
+    shuffle: bool = True
+    adjudication: AdjudicationSection = AdjudicationSection()
+    sprt: SprtSection | None = None
+    rounds: int | None = None
+    challengers: int = Event.challengers
+    tie_breaks: int = Event.tie_breaks
+    anchor: str | None = None
+    anchor_elo: float = Event.anchor_elo
+    startup: float = Field(AgentSpec.startup, gt=0)
+
+
+class Mistake(ValueError):
+    def __init__(self, place: Place, cause: str) -> None:
+        super().__init__(cause)
+        self.place = place
+
+
+@contextlib.contextmanager
+def blaming(*place: str) -> Iterator[None]:
+    """Errors from in here are about this key, or a key under it that their message starts with."""
+    try:
+        yield
+    except Mistake:
+        raise
+    except (ValueError, OSError) as error:
+        first_word = re.split(r"[\s:]", str(error))[0]
+        key = "time" if "time control" in str(error) or first_word == "clock" else first_word
+        raise Mistake((*place, key), str(error)) from None
+
+
+def read_event(path: str | os.PathLike[str]) -> Event:
+    file = Path(path)
+    if file.stat().st_size > LARGEST_FILE:
+        raise ValueError(f"{file} is over {LARGEST_FILE >> 20} MB, too large for a tournament file")
+    text = read_text(file)
+    try:
+        return event_from(tomllib.loads(text), file.resolve().parent, file.stem)
+    except tomllib.TOMLDecodeError as error:
+        hint = "; write a Windows path in 'single quotes'" if "\\" in text else ""
+        raise ValueError(f"{file} is not valid TOML: {error}{hint}") from None
+    except RecursionError:
+        raise ValueError(f"{file} is nested too deeply") from None
+    except Mistake as mistake:
+        line = line_of(mistake.place, text)
+        raise ValueError(f"{file}{f', line {line}' if line else ''}: {mistake}") from None
+
+
+def event_from(settings: dict[str, Any], folder: Path, name: str = Event.name) -> Event:
+    """The event that a file's tables describe, with paths taken from `folder`."""
+    try:
+        section = EventSection.model_validate(settings)
+    except ValidationError as error:
+        raise explained(error) from None
+    with blaming():
+        limits_for(section.limits(), {})
+    with blaming("game"):
+        game = game_from(section.game, folder)
+    agents = []
+    for agent_name, agent in section.agents.items():
+        with blaming("agents", agent_name):
+            agents.append(agent_from(agent_name, agent, section, folder))
+    with blaming("openings" if section.openings else "opening_plies"):
+        file = section.openings and str(existing(folder, section.openings))
+        openings = Openings(file or None, section.opening_plies, section.shuffle)
+    with blaming("adjudication"):
+        rules = section.adjudication.model_dump()
+        if rules["syzygy"]:
+            places = rules["syzygy"].split(os.pathsep)
+            rules["syzygy"] = os.pathsep.join(str(existing(folder, place)) for place in places)
+        adjudication = Adjudication(**rules)
+    with blaming("sprt"):
+        sprt = section.sprt and Sprt(**section.sprt.model_dump())
+    plain = {
+        "format",
+        "games",
+        "seed",
+        "rounds",
+        "challengers",
+        "tie_breaks",
+        "anchor",
+        "anchor_elo",
+    }
+    with blaming():
+        return Event(
+            game,
+            agents,
+            name=section.name or name,
+            openings=openings,
+            adjudication=adjudication,
+            sprt=sprt,
+            **section.model_dump(include=plain),
+        )
+
+
+def existing(folder: Path, name: str) -> Path:
+    path = (folder / Path(name).expanduser()).resolve()
+    if not path.exists():
+        raise FileNotFoundError(f"{path} does not exist")
+    return path
+
+
+def game_from(spec: str, folder: Path) -> str:
+    name, options = parse_spec(spec)
+    if names_file(name):
+        spec = format_spec(absolute(str(folder / Path(name).expanduser())), options)
+    new_game(spec)
+    return spec
+
+
+def agent_from(name: str, agent: AgentSection, event: EventSection, folder: Path) -> AgentSpec:
+    kind, extra = agent.kind, agent.model_extra or {}
+    if kind not in KINDS:
+        raise ValueError(f"kind of agent {name} must be one of {', '.join(KINDS)}, not {kind!r}")
+    for key, value, is_needed in (
+        ("command", agent.command, kind in PROGRAM_KINDS),
+        ("class", agent.reference, kind == "python"),
+    ):
+        if bool(value) != is_needed:
+            verb = "is needed by" if is_needed else "means nothing to"
+            raise ValueError(f"{key} {verb} agent {name}, of kind {kind}")
+    if extra and (agent.command or agent.reference):
+        key = next(iter(extra))
+        raise ValueError(f"{key} is not a key of agent {name}; its own settings go in `options`")
+    command = agent.command or []
+    if isinstance(command, str):
+        command = [command] if os.path.isfile(folder / command) else split_command(command)  # noqa: PTH113
+    spec = AgentSpec(
+        name,
+        kind,
+        agent.options | extra,
+        limits_for(event.limits(), agent.limits()),
+        command,
+        absolute(str(folder / Path(agent.reference).expanduser())) if agent.reference else "",
+        str(existing(folder, agent.folder)),
+        [str(existing(folder, file)) for file in agent.files],
+        agent.isolated,
+        agent.startup or event.startup,
+    )
+    if command:
+        spec.launch_line()
+    elif agent.reference:
+        existing(folder, spec.reference.rpartition(":")[0])
+    else:
+        new_agent(spec).close()
+    return spec
+
+
+def explained(error: ValidationError) -> Mistake:
+    # A misspelt key is also a missing one, and the misspelling is the better clue.
+    first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+    place = first["loc"][:3]
+    key = ".".join(map(str, place))
+    if first["type"] == "extra_forbidden":
+        section = {"sprt": SprtSection, "adjudication": AdjudicationSection}.get(str(place[0]))
+        close = get_close_matches(str(place[-1]), (section or EventSection).model_fields, n=1)
+        return Mistake(
+            place, f"unknown key {key}" + (f"; did you mean {close[0]}?" if close else "")
+        )
+    if first["type"] == "missing":
+        return Mistake(place, f"{key} is missing")
+    if place[-1] == "time":
+        return Mistake(place, f'{key} is a clock in quotes, such as "10+0.1"; see also move_time')
+    wanted = "should be a table" if first["type"] in ("model_type", "dict_type") else first["msg"]
+    return Mistake(place, f"{key} {wanted.removeprefix('Input ')}, not {first['input']!r:.60}")
+
+
+def line_of(place: Place, text: str) -> int | None:
+    """The line of the deepest key along `place` that the file has."""
+    table: list[str] = []
+    best, depth = None, 0
+    for number, line in enumerate(text.split("\n"), 1):
+        if found := re.match(r"\s*(\[*)([^=\[\]#]+)[\]=]", line):
+            words = re.findall(r"\"[^\"]*\"|'[^']*'|[^.\s]+", found[2])
+            keys = [word.strip("\"'") for word in words]
+            table, path = (keys, keys) if found[1] else (table, table + keys)
+            if len(path) > depth and path == list(place[: len(path)]):
+                best, depth = number, len(path)
+    return best

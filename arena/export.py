@@ -1,0 +1,202 @@
+"""Games as PGN, JSON and CSV. Other games than chess get PGN too, in their own notation."""
+
+import csv
+import json
+import os
+import re
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import IO
+
+from arena.record import GameRecord, Note
+from arena.standings import Standing, summarise
+from arena.store import Store
+
+JSON_VERSION = 1
+WIDTH = 79
+STANDARD_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
+PGN_TERMINATIONS = {
+    "unfinished": "unterminated",
+    "adjudication": "adjudication",
+    "time": "time forfeit",
+    "illegal": "rules infraction",
+    "crash": "abandoned",
+    "absent": "abandoned",
+}
+NOT_IN_COMMENTS = str.maketrans("{}[]%", "()()/")  # nor what would read as a tag or an escape
+
+
+def to_pgn(record: GameRecord, tags: Mapping[str, str] | None = None) -> str:
+    """One game. Scores in `[%eval]` are for the first side, as other programs expect."""
+    headers = {
+        "Event": "?",
+        "Site": "?",
+        "Date": time.strftime("%Y.%m.%d", time.localtime(record.started)),
+        "Round": "?",
+        "White": record.players[0],
+        "Black": record.players[1],
+        "Result": record.result,
+    }
+    if record.game != "chess":
+        headers["Variant"] = "Chess960" if record.game.startswith("chess960") else record.game
+    if record.start and (record.game, record.start) != ("chess", STANDARD_START):
+        headers |= {"SetUp": "1", "FEN": record.start}
+    headers["PlyCount"] = str(len(record.moves))
+    headers["Termination"] = PGN_TERMINATIONS.get(record.termination, "normal")
+    lines = [
+        f'[{name} "{tag_text(value)}"]' for name, value in (headers | dict(tags or {})).items()
+    ]
+    return "\n".join([*lines, "", *wrapped([*move_text(record), record.result]), "", ""])
+
+
+def tag_text(value: str) -> str:
+    return printable(value).replace("\\", "\\\\").replace('"', '\\"')
+
+
+def printable(text: str) -> str:
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+
+def move_text(record: GameRecord) -> Iterable[str]:
+    game, is_chess = record.replay(0), record.game.startswith("chess")
+    number = int(record.start.split()[-1]) if is_chess else 1
+    notes = [None] * record.opening_plies + record.notes
+    for text, note in zip(record.moves, notes, strict=True):
+        player = game.player
+        written = game.describe_move(game.decode(game.encode(text))) if is_chess else text
+        game.play(text)
+        yield f"{number}{'...' if player else '.'} {written}"
+        yield f"{{{comment(note, player)}}}"
+        number += player
+    if record.finished:
+        culprit = (
+            "" if record.forfeited_by is None else f" by {record.players[record.forfeited_by]}"
+        )
+        ending = record.reason + culprit + (f": {record.detail}" if record.detail else "")
+        yield from f"{{{printable(ending).translate(NOT_IN_COMMENTS)}}}".split()
+
+
+def comment(note: Note | None, player: int) -> str:
+    if note is None:
+        return "book"
+    sign, depth = -1 if player else 1, f",{note.depth}" if note.depth else ""
+    text = f"[%emt {clock_text(note.seconds)}]"
+    if note.clock is not None:
+        text = f"[%clk {clock_text(note.clock)}] {text}"
+    if note.mate is not None:
+        return f"[%eval #{sign * note.mate}{depth}] {text}"
+    return text if note.score is None else f"[%eval {sign * note.score / 100:.2f}{depth}] {text}"
+
+
+def clock_text(seconds: float) -> str:
+    minutes, milliseconds = divmod(round(max(seconds, 0) * 1000), 60_000)
+    return f"{minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
+
+
+def wrapped(pieces: Iterable[str]) -> list[str]:
+    lines: list[str] = []
+    for piece in pieces:
+        if lines and len(lines[-1]) + len(piece) < WIDTH:
+            lines[-1] += f" {piece}"
+        else:
+            lines.append(piece)
+    return lines
+
+
+def write_pgn(store: Store, event_id: int, file: IO[str]) -> None:
+    info, event, stages = store.info(event_id), store.event(event_id), store.stages(event_id)
+    controls = {agent.name: agent.limits.control for agent in event.agents}
+    for game in store.all_games(event_id):
+        tags = {"Event": info.name, "Round": f"{stages[game.stage].round}.{game.number}"}
+        first, second = (controls[name] for name in game.record.players)
+        if first == second:
+            tags["TimeControl"] = first
+        else:
+            tags |= {"WhiteTimeControl": first, "BlackTimeControl": second}
+        file.write(to_pgn(game.record, tags | {"EventId": info.uid}))
+
+
+def write_json(store: Store, event_id: int, file: IO[str]) -> None:
+    """One object, with a line for each game."""
+    summary = {"version": JSON_VERSION, **summarise(store, event_id).to_json()}
+    file.write(json.dumps(summary).removesuffix("}") + ', "records": [')
+    for place, game in enumerate(store.all_games(event_id)):
+        file.write(f"{',' if place else ''}\n{json.dumps(game.to_json())}")
+    file.write("\n]}\n")
+
+
+def write_csv(store: Store, event_id: int, file: IO[str]) -> None:
+    writer = csv.writer(file, lineterminator="\n")
+    names = "number first second first_points second_points termination reason plies repeat"
+    writer.writerow([*names.split(), "start", "moves"])
+    for game in store.all_games(event_id):
+        record = game.record
+        points = 0.5 if record.winner is None else 1 - record.winner
+        ending = (record.termination, record.reason, len(record.moves), int(game.is_repeat))
+        row = (game.number, *record.players, points, 1 - points, *ending, record.start)
+        writer.writerow(map(cell, (*row, " ".join(record.moves))))
+
+
+def write_standings(standings: Iterable[Standing], file: IO[str]) -> None:
+    columns = ["rank", "name", "games", "points", "wins", "draws", "losses", "elo", "error"]
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows([cell(getattr(row, column)) for column in columns] for row in standings)
+
+
+def cell(value: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    if isinstance(value, float):
+        return round(value, 2)
+    return f"'{value}" if isinstance(value, str) and re.match(r"\s*[-+=@]", value) else value
+
+
+Writer = Callable[[Store, int, IO[str]], None]
+WRITERS: dict[str, Writer] = {
+    "pgn": write_pgn,
+    "json": write_json,
+    "csv": write_csv,
+    "standings": lambda store, event, file: write_standings(
+        summarise(store, event).standings, file
+    ),
+}
+
+
+def check_target(path: Path, store: Path | None) -> None:
+    if path.is_dir() or not path.resolve().parent.is_dir():
+        raise OSError(f"cannot write {path}: it is a folder, or its folder does not exist")
+    if store and path.resolve() == store.resolve():
+        raise OSError(f"cannot write {path}: it is the store")
+
+
+def export(store: Store, event_id: int, path: Path, kind: str) -> Path | None:
+    """Write a file in one step. A PGN file with other games is first moved to the path returned."""
+    check_target(path, store.path)
+    if path.exists() and not path.is_file():  # such as /dev/stdout
+        with path.open("w", encoding="utf-8") as file:
+            WRITERS[kind](store, event_id, file)
+        return None
+    target, aside = path.resolve(), None
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as folder:
+        draft = Path(folder, target.name)
+        with draft.open("w", encoding="utf-8") as file, store.transaction(writing=False):
+            WRITERS[kind](store, event_id, file)
+            file.flush()
+            os.fsync(file.fileno())
+        if kind == "pgn" and target.exists() and holds_more(target, store.info(event_id).uid):
+            names = (target.with_stem(f"{target.stem}.{n}") for n in range(1, 10**9))
+            aside = target.rename(next(name for name in names if not name.exists()))
+        draft.replace(target)
+    return aside
+
+
+def holds_more(pgn: Path, uid: str) -> bool:
+    """Whether a file has anything but this event's games."""
+    games = own = 0
+    with pgn.open("rb") as file:
+        for line in file:
+            games += line.startswith(b"[Event ")
+            own += line.startswith(f'[EventId "{uid}"'.encode())
+    return games != own or (not own and pgn.stat().st_size > 0)

@@ -1,0 +1,168 @@
+"""Where games begin: at the lines of a book, or after a few moves drawn from the seed."""
+
+import random
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.budget import Budget
+from engine.files import read_text
+from engine.games import Game, new_game
+from engine.search import Engine
+
+MASK = 2**64 - 1
+MOST_PLIES = 200
+CANDIDATES = 12  # random lines tried for each opening
+FAIR_SCORE = 120
+REMEMBERED = 20_000
+MOVE_NUMBER = re.compile(r"^\d+\.+")
+
+
+class Opening(NamedTuple):
+    start: str
+    moves: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Openings:
+    file: str | None = None
+    """EPD, PGN, or one list of moves to a line. With none, openings are generated."""
+    plies: int | None = None
+    """How many moves to generate, or to keep of each line in the file."""
+    shuffle: bool = True
+
+    def __post_init__(self) -> None:
+        if self.plies is not None and not 0 <= self.plies <= MOST_PLIES:
+            raise ValueError(f"an opening has from 0 to {MOST_PLIES} plies, not {self.plies}")
+
+    def read_book(self, game: str) -> list[Opening]:
+        """The file's distinct openings. Empty if there is no file."""
+        if self.file is None:
+            return []
+        book = list(dict.fromkeys(read_openings(Path(self.file), game, self.plies)))
+        if not book:
+            raise ValueError(f"{self.file} holds no opening that leaves a move to play")
+        return book
+
+    def in_order(self, book: list[Opening], seed: int) -> list[Opening]:
+        return random.Random(seed).sample(book, len(book)) if self.shuffle else book
+
+
+def mix(seed: int, number: int) -> int:
+    """A 63-bit seed that has no visible link to its neighbours' (SplitMix64)."""
+    value = (seed + (number + 1) * 0x9E3779B97F4A7C15) & MASK
+    value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9 & MASK
+    value = (value ^ value >> 27) * 0x94D049BB133111EB & MASK
+    return (value ^ value >> 31) >> 1
+
+
+def read_openings(path: Path, game: str, plies: int | None) -> list[Opening]:
+    """Lines in which the game is already over are left out."""
+    text = read_text(path)
+    if not game.startswith("chess"):
+        if path.suffix.lower() == ".epd" or re.search(r"^\s*\[\w+ +\"", text, re.MULTILINE):
+            raise ValueError(f"{path}: openings for {game} are lists of moves, one to a line")
+        return read_move_lists(path, text, game, plies)
+
+    from engine.epd import read_epd
+    from engine.games.chess import Chess
+    from engine.pgn import read_games
+
+    chess960 = game == "chess960"
+    if path.suffix.lower() == ".pgn" or re.search(r"^\s*\[\w+ +\"", text, re.MULTILINE):
+        boards = (found.end().board() for found in read_games(path, plies=plies))
+    elif path.suffix.lower() in (".epd", ".fen") or re.search(r"(\w+/){7}", text):
+        boards = (record.board for record in read_epd(path, chess960=chess960))
+    else:
+        return read_move_lists(path, text, game, plies)
+    games = (Chess(board, chess960) for board in boards)
+    openings = []
+    for position in games:
+        if position.spec != game:
+            raise ValueError(f"{path}: {position.start} is a position of chess960, not chess")
+        if not position.outcome():
+            openings.append(opening_of(position))
+    return openings
+
+
+def read_move_lists(path: Path, text: str, spec: str, plies: int | None) -> list[Opening]:
+    start, openings = new_game(spec), []
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if not line or line.startswith("#"):
+            continue
+        game, moves = start.copy(), start.split_moves(line)
+        if spec.startswith("chess"):
+            moves = [bare for move in moves if (bare := MOVE_NUMBER.sub("", move))]
+        try:
+            for move in moves[:plies]:
+                game.play(move)
+        except ValueError as error:
+            raise ValueError(f"{path}, line {number}: {error}") from None
+        if moves and not game.outcome():
+            openings.append(opening_of(game))
+    return openings
+
+
+def opening_of(game: Game) -> Opening:
+    return Opening(game.start, tuple(map(game.format_move, game.history)))
+
+
+class Generator:
+    """Draws random openings, and keeps those that a short search finds about even.
+
+    An opening depends only on the seed and its number, so any worker can make any of them.
+    """
+
+    def __init__(self, spec: str, seed: int, plies: int | None = None) -> None:
+        self.start, self.seed = new_game(spec), seed
+        self.shuffled = spec == "chess960"
+        self.plies = usual_plies(self.start) if plies is None else plies
+        self.engine = Engine(table_mb=1 / 16)
+        self.known: dict[tuple[int, ...], float] = {}
+
+    def game(self, number: int) -> Game:
+        seed, start = mix(~self.seed, number), self.start
+        if self.shuffled:
+            start = new_game("chess960", new_game(f"chess960:number={seed % 960}").start)
+        best, least = start, float("inf")
+        for attempt in range(CANDIDATES if self.plies else 0):
+            game = start.copy()
+            line = play_at_random(game, self.plies, mix(seed, attempt))
+            imbalance = self.imbalance(game, (seed % 960, *line) if self.shuffled else line)
+            if imbalance <= FAIR_SCORE:
+                return game
+            if imbalance < least:
+                best, least = game, imbalance
+        return best.copy()
+
+    def imbalance(self, game: Game, line: tuple[int, ...]) -> float:
+        imbalance = self.known.get(line)
+        if imbalance is None:
+            imbalance = float("inf")
+            if not game.outcome():
+                self.engine.clear()
+                nodes = 500 if game.needs_gil else 2000
+                imbalance = abs(self.engine.search(game, Budget(depth=5, nodes=nodes)).score)
+            if len(self.known) < REMEMBERED:
+                self.known[line] = imbalance
+        return imbalance
+
+
+def play_at_random(game: Game, plies: int, seed: int) -> tuple[int, ...]:
+    """Returns the place of each move among the legal ones."""
+    line = []
+    for _ in range(plies):
+        moves = game.legal_moves()
+        if not moves:
+            break
+        seed = (seed * 6364136223846793005 + 1) & MASK
+        line.append((seed >> 33) % len(moves))
+        game.play(moves[line[-1]])
+    return tuple(line)
+
+
+def usual_plies(start: Game) -> int:
+    """About a fifth of a random game: 2 in tic-tac-toe, 4 in connect-four and 8 in chess."""
+    lengths = [len(play_at_random(start.copy(), 50, mix(0, trial))) for trial in range(16)]
+    return min(max(2 * round(sum(lengths) / len(lengths) / 10), 2), 8)

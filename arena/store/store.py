@@ -1,0 +1,186 @@
+"""What can be asked of the store. No question but `all_games` reads more than a page of games."""
+
+import json
+import time
+import uuid
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from arena.event import Event
+from arena.formats import Stage, planned_games
+from arena.store.database import Database
+from arena.store.rows import EventInfo, GameRow, Status, StoredGame
+from arena.store.writing import add_games
+from arena.tally import Tally
+
+EVENTS = f"SELECT {', '.join(EventInfo._fields)} FROM events"
+GAMES = f"""SELECT games.id, event, is_repeat, (SELECT game FROM events WHERE id = event),
+    {", ".join(GameRow._fields)} FROM games"""
+LARGEST = 2**63 - 1
+PAGE = 500
+
+
+class Store(Database):
+    # Events
+
+    def add_event(self, event: Event, identity: Mapping[str, Any], source: str | None) -> int:
+        about = (uuid.uuid4().hex, event.name, event.game, event.format, planned_games(event))
+        with self.transaction() as connection:
+            added = connection.execute(
+                "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, 'waiting', '', 0, ?, ?, ?, ?, ?)",
+                (*about, time.time(), source, event.to_json(), json.dumps(identity)),
+            )
+            return added.lastrowid or 0
+
+    def update_event(self, event_id: int, event: Event) -> None:
+        """Keep up with what may change without changing the games: its name, or its folder."""
+        sql = "UPDATE events SET name = ?, game = ?, settings = ? WHERE id = ?"
+        self.query(sql, (event.name, event.game, event.to_json(), event_id))
+
+    def set_status(self, event_id: int, status: Status, message: str = "") -> None:
+        sql = "UPDATE events SET status = ?, message = ? WHERE id = ?"
+        self.query(sql, (status, message, event_id))
+
+    def events(
+        self, *, source: str | None = None, limit: int = LARGEST, offset: int = 0
+    ) -> list[EventInfo]:
+        """The latest first."""
+        sql = f"{EVENTS} WHERE ? IS NULL OR source = ? ORDER BY id DESC LIMIT ? OFFSET ?"
+        return [EventInfo(*row) for row in self.query(sql, (source, source, limit, offset))]
+
+    def info(self, event_id: int | None = None) -> EventInfo:
+        """By default, of the latest event."""
+        if event_id is not None:
+            return EventInfo(*self._of_event(EVENTS, event_id))
+        if latest := self.events(limit=1):
+            return latest[0]
+        raise ValueError(f"{self.path} holds no event")
+
+    def event(self, event_id: int) -> Event:
+        return Event.from_json(self._of_event("SELECT settings FROM events", event_id)[0])
+
+    def identity(self, event_id: int) -> dict[str, Any]:
+        return dict(json.loads(self._of_event("SELECT identity FROM events", event_id)[0]))
+
+    def _of_event(self, select: str, event_id: int) -> Any:
+        if abs(event_id) > LARGEST or not (
+            rows := self.query(f"{select} WHERE id = ?", [event_id])
+        ):
+            raise ValueError(f"{self.path} has no event {event_id}")
+        return rows[0]
+
+    # Stages
+
+    def add_stage(self, event_id: int, number: int, stage: Stage) -> None:
+        plan = json.dumps(
+            [stage.round, stage.pairings, stage.games, stage.byes, stage.is_tie_break]
+        )
+        self.query("INSERT INTO stages VALUES (?, ?, ?)", (event_id, number, plan))
+
+    def stages(self, event_id: int) -> list[Stage]:
+        """Those that have been paired, with the points scored in each so far."""
+        stages = []
+        with self.transaction(writing=False):
+            sql = "SELECT plan FROM stages WHERE event = ? ORDER BY number"
+            for (plan,) in self.query(sql, [event_id]):
+                number, pairings, *rest = json.loads(plan)
+                stages.append(Stage(number, [(a, b) for a, b in pairings], *rest))
+            sql = "SELECT stage, first, second, wins, draws, losses FROM tallies WHERE event = ?"
+            for number, first, second, wins, draws, losses in self.query(sql, [event_id]):
+                stages[number].points[first] += wins + draws / 2
+                stages[number].points[second] += losses + draws / 2
+        return stages
+
+    # Games
+
+    def add_games(self, event_id: int, rows: Sequence[GameRow]) -> None:
+        """All or none. A game whose number the event already has is an error."""
+        with self.transaction() as connection:
+            add_games(connection, event_id, rows)
+
+    def game(self, game_id: int) -> StoredGame:
+        if abs(game_id) > LARGEST or not (found := self._games("id = ?", [game_id])):
+            raise ValueError(f"{self.path} has no game {game_id}")
+        return found[0]
+
+    def games(
+        self,
+        event_id: int,
+        *,
+        after: int = 0,
+        before: int = LARGEST,
+        limit: int = 50,
+        descending: bool = False,
+        agent: str | None = None,
+        opponent: str | None = None,
+        forfeited: bool = False,
+    ) -> list[StoredGame]:
+        """A page of the games whose numbers lie between `after` and `before`."""
+        order = f"ORDER BY number {'DESC' if descending else 'ASC'} LIMIT ?4"
+        where = "event = ?1 AND number > ?2 AND number < ?3"
+        where += " AND forfeited_by IS NOT NULL" * forfeited
+        values: list[Any] = [event_id, after, before, limit]
+        if agent is None:
+            return self._games(f"{where} {order}", values)
+        sides = [
+            f"""SELECT id FROM (SELECT id FROM games INDEXED BY games_by_{own}
+            WHERE {where} AND {own} = ?5 AND (?6 IS NULL OR {other} = ?6) {order})"""
+            for own, other in (("first", "second"), ("second", "first"))
+        ]
+        return self._games(
+            f"id IN ({' UNION ALL '.join(sides)}) {order}", [*values, agent, opponent]
+        )
+
+    def all_games(self, event_id: int) -> Iterator[StoredGame]:
+        after = 0
+        while page := self.games(event_id, after=after, limit=PAGE):
+            yield from page
+            after = page[-1].number
+
+    def _games(self, condition: str, values: Sequence[Any]) -> list[StoredGame]:
+        games = []
+        for game_id, event, repeat, game, *fields in self.query(
+            f"{GAMES} WHERE {condition}", values
+        ):
+            row = GameRow(*fields)
+            place = (game_id, event, row.number, row.stage, bool(repeat))
+            games.append(StoredGame(*place, row.record(game)))
+        return games
+
+    def played_among(self, event_id: int, low: int, high: int) -> set[int]:
+        sql = "SELECT number FROM games WHERE event = ? AND number BETWEEN ? AND ?"
+        return {number for (number,) in self.query(sql, (event_id, low, high))}
+
+    # Sums
+
+    def tallies(self, event_id: int) -> list[Tally]:
+        sql = """SELECT first, second, sum(wins), sum(draws), sum(losses), sum(repeats)
+            FROM tallies WHERE event = ? GROUP BY first, second"""
+        return list(map(Tally._make, self.query(sql, [event_id])))
+
+    def pentanomial(self, event_id: int, agent: str, opponent: str) -> list[int]:
+        """How many pairs of games gave `agent` 0, ½, 1, 1½ and 2 points."""
+        sql = "SELECT half_points, count FROM pairs WHERE event = ? AND first = ? AND second = ?"
+        own = Counter(dict(self.query(sql, (event_id, agent, opponent))))
+        theirs = Counter(dict(self.query(sql, (event_id, opponent, agent))))
+        return [own[score] + theirs[4 - score] for score in range(5)]
+
+    def forfeits(self, event_id: int) -> dict[str, dict[str, int]]:
+        """By agent, how many games it gave up in each way."""
+        counts: dict[str, dict[str, int]] = {}
+        sql = "SELECT agent, termination, count FROM forfeits WHERE event = ?"
+        for agent, termination, count in self.query(sql, [event_id]):
+            counts.setdefault(agent, {})[termination] = count
+        return counts
+
+    # Charts
+
+    def add_snapshot(self, event_id: int, games: int, snapshot: Mapping[str, Any]) -> None:
+        sql = "INSERT OR REPLACE INTO history VALUES (?, ?, ?)"
+        self.query(sql, (event_id, games, json.dumps(snapshot)))
+
+    def history(self, event_id: int) -> list[dict[str, Any]]:
+        """`games`, `ratings` (name to Elo and error) and `llr`, at moments along the event."""
+        sql = "SELECT games, snapshot FROM history WHERE event = ? ORDER BY games"
+        return [{"games": games, **json.loads(text)} for games, text in self.query(sql, [event_id])]

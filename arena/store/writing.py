@@ -1,0 +1,86 @@
+"""Adding games, together with the sums that are kept of them."""
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Sequence
+
+from arena.store.rows import GameRow
+
+INSERT = f"""INSERT INTO games (event, is_repeat, {", ".join(GameRow._fields)})
+    VALUES (?, ?{", ?" * len(GameRow._fields)})"""
+HALF_POINTS = {0: 2, None: 1, 1: 0}  # for the first side, by winner
+
+
+def add_games(connection: sqlite3.Connection, event: int, rows: Sequence[GameRow]) -> None:
+    repeats = note_fingerprints(connection, event, rows)
+    pairs = finished_pairs(connection, event, rows)
+    connection.executemany(
+        INSERT, [(event, int(repeat), *row) for repeat, row in zip(repeats, rows, strict=True)]
+    )
+    connection.execute("UPDATE events SET games = games + ? WHERE id = ?", (len(rows), event))
+
+    outcomes = Counter(
+        (row.first, row.second, row.stage, row.winner, repeat)
+        for repeat, row in zip(repeats, rows, strict=True)
+    )
+    connection.executemany(
+        """INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+        wins = wins + excluded.wins, draws = draws + excluded.draws,
+        losses = losses + excluded.losses, repeats = repeats + excluded.repeats""",
+        [
+            (event, *key, n * (winner == 0), n * (winner is None), n * (winner == 1), n * repeat)
+            for (*key, winner, repeat), n in outcomes.items()
+        ],
+    )
+    forfeits = Counter(
+        (row.second if row.forfeited_by else row.first, row.termination)
+        for row in rows
+        if row.forfeited_by is not None
+    )
+    for table, counts in (
+        ("pairs VALUES (?, ?, ?, ?, ?)", pairs),
+        ("forfeits VALUES (?, ?, ?, ?)", forfeits),
+    ):
+        connection.executemany(
+            f"INSERT INTO {table} ON CONFLICT DO UPDATE SET count = count + excluded.count",
+            [(event, *key, count) for key, count in counts.items()],
+        )
+
+
+def note_fingerprints(
+    connection: sqlite3.Connection, event: int, rows: Sequence[GameRow]
+) -> list[bool]:
+    """For each game, whether the event already had one just like it."""
+    added = connection.execute(
+        """INSERT OR IGNORE INTO fingerprints SELECT ?, value FROM json_each(?)
+        RETURNING fingerprint""",
+        (event, json.dumps([row.fingerprint for row in rows])),
+    )
+    fresh, repeats = {fingerprint for (fingerprint,) in added}, []
+    for row in rows:
+        repeats.append(row.fingerprint not in fresh)
+        fresh.discard(row.fingerprint)
+    return repeats
+
+
+def finished_pairs(
+    connection: sqlite3.Connection, event: int, rows: Sequence[GameRow]
+) -> Counter[tuple[str, str, int]]:
+    """The pairs that these games complete, by their agents and the first one's half-points."""
+    pairs: Counter[tuple[str, str, int]] = Counter()
+    alone: dict[int, GameRow] = {}
+    for row in rows:
+        if partner := alone.pop(row.pair, None):
+            score = HALF_POINTS[row.winner] + 2 - HALF_POINTS[partner.winner]
+            pairs[row.first, row.second, score] += 1
+        else:
+            alone[row.pair] = row
+    for row in alone.values():
+        stored = connection.execute(
+            "SELECT winner FROM games WHERE event = ? AND number IN (?, ?) AND pair = ?",
+            (event, row.number - 1, row.number + 1, row.pair),
+        )
+        for (winner,) in stored:
+            pairs[row.first, row.second, HALF_POINTS[row.winner] + 2 - HALF_POINTS[winner]] += 1
+    return pairs

@@ -1,0 +1,21 @@
+"""Places to run jobs, such as games: this process, local processes, or a Dask cluster."""
+
+from arena.workers.base import Inline, Threads, Workers, report
+from arena.workers.local import Processes
+
+MOST_PROCESSES = 1024
+
+__all__ = ["Inline", "Processes", "Threads", "Workers", "open_workers", "report"]
+
+
+def open_workers(concurrency: int = 1, scheduler: str | None = None) -> Workers:
+    """The workers that `--concurrency` and `--scheduler` ask for."""
+    if not 1 <= concurrency <= MOST_PROCESSES:
+        raise ValueError(f"concurrency must be from 1 to {MOST_PROCESSES}, not {concurrency}")
+    if scheduler is None:
+        return Inline() if concurrency == 1 else Processes(concurrency)
+    try:
+        from arena.workers.cluster import Cluster
+    except ModuleNotFoundError as error:
+        raise ValueError("a scheduler needs Dask: pip install 'plyground[cluster]'") from error
+    return Cluster(scheduler)

@@ -15,6 +15,7 @@ from engine.edge_lists import read_edge_list
 from engine.files import read_text
 
 CLIQUE_TRIES = 30
+MOST_NODES = 5_000_000
 
 
 def colouring(
@@ -114,6 +115,8 @@ def read_graph(path: str | os.PathLike[str]) -> tuple[Sequence[Any], list[tuple[
     text = read_text(path)
     if is_dimacs(text):
         graph = read_dimacs(text, str(path))
+        if graph.size > MOST_NODES:
+            raise ValueError(f"{path}: a graph to colour has at most {MOST_NODES:,} nodes")
         ends = zip(graph.sources, graph.targets, strict=True)
         return range(1, graph.size + 1), [(first + 1, second + 1) for first, second in ends]
     edges = [(first, second) for first, second, _ in read_edge_list(text, str(path))]

@@ -161,8 +161,11 @@ def _cell(text: str) -> tuple[int, int]:
 
 
 def _node(text: str, network: "Graph", file: Path) -> str | int:
-    if text.strip() in network:
-        return text.strip()
-    if text.strip().isdecimal() and int(text) in network:
-        return int(text)
+    import unicodedata
+
+    name = unicodedata.normalize("NFC", text.strip())  # as the names in the file are
+    if name in network:
+        return name
+    if name.isdecimal() and int(name) in network:
+        return int(name)
     raise ValueError(f"{file}: {text!r} is not in the graph")

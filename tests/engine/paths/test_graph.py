@@ -59,6 +59,7 @@ def test_an_unknown_node_is_an_error():
         "My roads;;\nvon;nach;Länge\na;b;1,5\nb;c;2\n",
         'name,km,to,from\n"A1, north",1.5,b,a\nA2,2,c,b\n',
         "# as NetworkX writes it\na b 1.5\nb\tc  2\n",
+        ",from,,to,km\n,a,,b,1.5\n,b,,c,2\n",
         "sep=;\nfrom;to;cost\na;b;1.5\nb;c;2",
     ],
 )
@@ -76,7 +77,9 @@ def test_edge_lists_as_people_save_them(tmp_path, text):
         ("a,b,1\nb,c\n", "line 2: the weight is ''"),
         ("a;b;1,234\n", "line 1: the weight 1,234 is ambiguous"),
         ("from,to,km,minutes\na,b,1,2\n", "line 1: the weight could be 'km' or 'minutes'"),
-        ("", "no edges"),
+        ("a;b;1,5\nb;c;1.234\n", "line 2: the weight 1.234 is ambiguous"),
+        ("Paris,b,1\nb,PARIS,2\n", "line 2: is 'PARIS' the same as 'Paris'"),
+        ("from,to,km\n", "no edges"),
         ("p sp 2 1\na 1 3 5\n", "line 2: the nodes are 1 to 2"),
         ("p sp 2 1\na 1 2 -5\n", "line 2: the weight is -5"),
         ("p sp 2 2\na 1 2 5\n", "line 1: 2 edges are promised"),

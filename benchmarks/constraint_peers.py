@@ -51,12 +51,15 @@ def flatzinc(task: Task, consistency: str, search: str) -> str:
     return "\n".join([*lines, f"solve :: int_search({everything},{search},complete) {goal};\n"])
 
 
-def gecode(task: Task, limit: float, program: str, consistency: str, search: str) -> Timing:
+def gecode(
+    task: Task, limit: float, program: str, consistency: str, search: str, with_setup: bool = False
+) -> Timing:
     command = [program, "-s", "-time", str(int(1000 * limit)), *["-a"] * task.counts, "-"]
     text = flatzinc(task, consistency, search)
     output = subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
     statistics = dict(re.findall(r"mzn-stat: (\w+)=(\S+)", output))
     seconds, solutions = float(statistics["solveTime"]), int(statistics["solutions"])
+    seconds += float(statistics["initTime"]) * with_setup
     finished = "==========" in output or "UNSATISFIABLE" in output
     if task.objective is not None:
         return seconds, int(re.findall(r"x\d+ = (\d+)", output)[-1]) if finished else None

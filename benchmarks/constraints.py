@@ -2,7 +2,8 @@
 
 python -m benchmarks.constraints DATA/csp
 
-Our times include building the model. Gecode gets the best of several propagations and orders.
+Our times include building the model, and those of Gecode and CP-SAT only their search. Gecode gets
+the best of several propagations and orders.
 A peer that runs out of time is counted at its limit, so that ratio is a lower bound.
 """
 
@@ -102,14 +103,19 @@ def peers(row: Row, program: str) -> Iterator[tuple[str, Callable[[Task, float],
 
 def measure(row: Row, program: str, limit: float) -> None:
     ours, expected = best_time(row.ours)
-    fastest, least = "every peer over", limit
+    fastest, least, best = "every peer over", limit, None
     for name, solve in peers(row, program):
         seconds, answer = time_all(solve, row.tasks, least)  # a slower one need not finish
         if answer not in (None, expected):
             raise SystemExit(f"{row.name}: we find {expected}, but {name} finds {answer}")
         if answer is not None:
-            fastest, least = name, seconds
+            fastest, least, best = name, seconds, solve
+    if best:
+        least = min(least, *(time_all(best, row.tasks, limit)[0] for _ in range(2)))
     report_ratio(row.name, ours, fastest, least, "s", target=row.target, lower_is_better=True)
+    if isinstance(best, partial) and row.target > 1:
+        seconds, _ = time_all(partial(best, with_setup=True), row.tasks, limit)
+        report_ratio(row.name, ours, "with its own setup", seconds, "s", lower_is_better=True)
     if row.tasks[0].objective is None:  # it cannot optimise
         seconds, answer = python_constraint(row.tasks, max(limit, 40 * ours))
         name = "python-constraint2" + " over" * (answer is None)

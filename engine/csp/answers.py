@@ -17,12 +17,14 @@ class Solution(Mapping[Any, Any]):
     those to get the same shape back. Its keys are the names, or the variables that have none.
     """
 
-    def __init__(self, variables: dict[Any, Variable], owner: object, codes: list[int]) -> None:
-        self._variables, self._owner, self._codes = variables, owner, codes
+    def __init__(
+        self, variables: dict[Any, Variable], every: list[Variable], codes: list[int]
+    ) -> None:
+        self._variables, self._every, self._codes = variables, every, codes
 
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, Variable):
-            if key.owner is not self._owner or key.index >= len(self._codes):
+            if key.index >= len(self._codes) or not key.is_among(self._every):
                 raise KeyError(f"{key!r} was no part of the model that was solved")
             code = self._codes[key.index]
             return code if key.meaning is None else key.meaning[code]

@@ -1,7 +1,6 @@
 """A model in the solver's terms, where every value is an integer."""
 
 import contextlib
-import copy
 import math
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -26,7 +25,7 @@ class Encoding:
     """Domains and primitive constraints. `Blueprint` describes the fields."""
 
     def __init__(self) -> None:
-        self.owner = object()  # marks our variables, in copies too
+        self.variables: list[Variable] = []
         self.domains: list[Sequence[int]] = []
         self.groups: list[tuple[Sequence[int], Sequence[int]]] = []
         self.constraints: list[tuple[Any, ...]] = []
@@ -35,8 +34,11 @@ class Encoding:
         self.is_hopeless = False
 
     def copy(self) -> Self:
-        twin = copy.copy(self)
-        vars(twin).update({k: v.copy() for k, v in vars(self).items() if hasattr(v, "copy")})
+        twin = type(self)()
+        twin.variables, twin.domains = self.variables.copy(), self.domains.copy()
+        twin.groups, twin.constraints = self.groups.copy(), self.constraints.copy()
+        twin.derived, twin.symbols = self.derived.copy(), self.symbols.copy()
+        twin.is_hopeless = self.is_hopeless
         return twin
 
     def code(self, value: Any) -> int:
@@ -50,15 +52,19 @@ class Encoding:
         return self.symbols.setdefault(value, FIRST_SYMBOL + len(self.symbols))
 
     def variable(self, domain: Iterable[Any], name: Any = None, derived: bool = False) -> Variable:
-        variable = Variable(self.owner, len(self.domains), domain, name)
-        if isinstance(domain, range) and abs(domain.step) == 1:
-            if domain and max(abs(domain[0]), abs(domain[-1])) > LARGEST:
+        variable = Variable(len(self.variables), domain, name)
+        codes: Sequence[int]
+        if isinstance(domain, range) and domain.step == 1:
+            if domain.start < -LARGEST or domain.stop > LARGEST + 1:
                 raise TooLargeError(f"{domain} has integers beyond ±2**60")
-            codes: Sequence[int] = domain[:: domain.step]
+            codes, is_sparse = domain, False
         else:
             codes = self._list_values(variable, domain)
+            is_sparse = bool(codes) and codes[-1] - codes[0] >= max(
+                solver.WIDEST_BITSET, len(codes)
+            )
         self.is_hopeless |= not codes
-        is_sparse = bool(codes) and codes[-1] - codes[0] >= max(solver.WIDEST_BITSET, len(codes))
+        self.variables.append(variable)
         self.domains.append(range(codes[0], codes[-1] + 1) if is_sparse else codes)
         if derived or is_sparse:
             self.derived.append(variable.index)
@@ -70,7 +76,7 @@ class Encoding:
 
     def _list_values(self, variable: Variable, domain: Iterable[Any]) -> Sequence[int]:
         if isinstance(domain, range) and domain[MOST_LISTED:]:
-            raise TooLargeError(f"{domain} is too long to list; multiply a variable by its step")
+            raise TooLargeError(f"{domain} has too many values to list; give it a step of 1")
         meaning: dict[int, Any] = {}
         for value in domain:
             is_plain = isinstance(value, Integral) and not isinstance(value, (bool, Enum))
@@ -83,7 +89,7 @@ class Encoding:
         return codes
 
     def index(self, variable: Variable) -> int:
-        if variable.owner is not self.owner:
+        if not variable.is_among(self.variables):
             raise ValueError(f"the variable {variable!r} belongs to another model")
         return variable.index
 
@@ -120,7 +126,8 @@ class Encoding:
         try:
             self.linear(terms | {result.index: factor}, least, most)
         except TooLargeError:
-            del self.domains[-1], self.derived[-1]  # left free, it would multiply the solutions
+            # Left free, it would multiply the solutions.
+            del self.variables[-1], self.domains[-1], self.derived[-1]
             raise
         return result
 
@@ -132,6 +139,13 @@ class Encoding:
             self.groups.append((sorted(terms, key=terms.__getitem__), (total, 0)))
         elif low <= total <= high:
             self.constraints.append((solver.LinearUnequal, list(terms), [*terms.values()], total))
+
+    def fix(self, index: int, value: Hashable) -> None:
+        code = self.code(value)
+        if code in self.domains[index]:
+            self.domains[index] = range(code, code + 1)
+        else:
+            self.is_hopeless = True
 
     def same(self, first: int, second: int) -> None:
         """Like an equation, but for values of any kind."""

@@ -32,6 +32,8 @@ class Expression:
         raise NotImplementedError
 
     def __add__(self, other: Any) -> "Expression":
+        if self.is_integer and type(other) is int:
+            return Linear({}, other, self)
         if self.is_integer and is_integer(other):
             return Linear(*terms_of(other), earlier=self)
         return Formula(operator.add, self, other)
@@ -40,6 +42,8 @@ class Expression:
         return self + other if self.is_integer else Formula(operator.add, other, self)
 
     def __sub__(self, other: Any) -> "Expression":
+        if self.is_integer and type(other) is int:
+            return Linear({}, -other, self)
         if self.is_integer and is_integer(other):
             return Linear(*terms_of(other, -1), earlier=self)
         return Formula(operator.sub, self, other)
@@ -111,10 +115,10 @@ class Expression:
 class Variable(Expression):
     """One unknown. `Model.variable` makes them."""
 
-    __slots__ = ("index", "is_integer", "meaning", "name", "owner", "selector", "values")
+    __slots__ = ("index", "is_integer", "meaning", "name", "selector", "values")
 
-    def __init__(self, owner: object, index: int, values: Any, name: Any = None) -> None:
-        self.owner, self.index, self.values, self.name = owner, index, values, name
+    def __init__(self, index: int, values: Any, name: Any = None) -> None:
+        self.index, self.values, self.name = index, values, name
         self.is_integer = True
         self.meaning: dict[int, Any] | None = None
         """The value for each of the solver's integers, unless they are the same."""
@@ -126,6 +130,9 @@ class Variable(Expression):
 
     def variables(self) -> dict["Variable", None]:
         return {self: None}
+
+    def is_among(self, variables: Sequence["Variable"]) -> bool:
+        return self.index < len(variables) and variables[self.index] is self
 
     def __repr__(self) -> str:
         return f"v{self.index}" if self.name is None else str(self.name)
@@ -144,6 +151,14 @@ class Linear(Expression):
         self, terms: dict[Expression, int], constant: int, earlier: Expression | None = None
     ) -> None:
         self._terms, self._constant, self._earlier = terms, constant, earlier
+
+    def shifted_variable(self) -> tuple[Variable, int] | None:
+        """The two parts, if this is just a variable plus a constant."""
+        if not self._terms and isinstance(self._earlier, Variable):
+            return self._earlier, self._constant
+        terms, constant = self.merged()
+        first = next(iter(terms), None)
+        return (first, constant) if isinstance(first, Variable) and terms == {first: 1} else None
 
     def merged(self) -> tuple[dict[Expression, int], int]:
         parts = [(self._terms, self._constant)]

@@ -13,13 +13,24 @@ from ext.problems.constraints.solver import WIDEST_BITSET, Aim
 
 
 class Model:
-    """Variables and constraints. Solving changes nothing, so a model can be added to and reused."""
+    """Variables and constraints. Solving changes nothing, so a model can be added to and reused.
 
-    def __init__(self) -> None:
+    Any options become the defaults of its searches.
+    """
+
+    def __init__(self, **defaults: Unpack[Options]) -> None:
+        self._defaults = defaults
         self._encoding = Encoding()
         self._variables: dict[Any, Variable] = {}
         self._labelled: list[int] = []
         self._labels: list[int] = []
+
+    def copy(self) -> "Model":
+        """A model with the same variables and constraints, which can then go its own way."""
+        twin = Model(**self._defaults)
+        twin._encoding, twin._variables = self._encoding.copy(), self._variables.copy()
+        twin._labelled, twin._labels = self._labelled, self._labels
+        return twin
 
     def variable(self, domain: Iterable[Hashable], name: Hashable = None) -> Variable:
         """An unknown over a range, or over any hashable values."""
@@ -134,6 +145,7 @@ class Model:
                 for key, x in chosen.items()
             }, None
 
+        options = self._defaults | options
         answer = Run(
             self._blueprint(self._encoding, options), Aim.DOMAINS, options, describe
         ).search()
@@ -152,6 +164,7 @@ class Model:
         one_is_enough: bool = False,
     ) -> Run:
         encoding, variables = self._encoding, self._variables.copy()
+        options = self._defaults | options
         if aim == Aim.MINIMUM:
             encoding = encoding.copy()
             index, prefer_high = translation.objective(encoding, objective, sign)
@@ -162,7 +175,7 @@ class Model:
             blueprint = self._blueprint(encoding, options)
 
         def describe(codes: list[int]) -> tuple[Solution, Any]:
-            solution = Solution(variables, encoding.owner, codes)
+            solution = Solution(variables, encoding.variables, codes)
             return solution, solution[objective] if isinstance(objective, Expression) else objective
 
         return Run(blueprint, aim, options, describe, one_is_enough=one_is_enough)

@@ -10,7 +10,7 @@ def queens(n: int) -> tuple[Model, list[Variable]]:
     """The model, and for each row the column of its queen, from 0."""
     if not 1 <= n <= MOST_QUEENS:
         raise ValueError(f"the number of queens is 1 to {MOST_QUEENS:,}, not {n}")
-    model = Model()
+    model = Model(values="random")  # queens packed into a corner leave no room for the last
     columns = model.variables(n, range(n))
     model.all_different(columns)
     model.all_different(column + row for row, column in enumerate(columns))

@@ -4,6 +4,7 @@ import math
 import os
 import re
 from collections.abc import Iterable
+from functools import cache
 
 from engine.csp.expressions import Variable
 from engine.csp.model import Model
@@ -11,6 +12,7 @@ from engine.files import read_text
 
 CELLS = 81
 _BLANKS = str.maketrans("._*-xX?", "0000000")
+_DIGIT_VALUES = bytes.maketrans(b"0123456789", bytes(range(10)))
 _DECORATION = re.compile(r"""[\s|+,;"'\[\]]""")
 _RULE = re.compile(r"[-=+|\s]*")
 
@@ -21,17 +23,25 @@ def sudoku(puzzle: str | Iterable[int]) -> tuple[Model, list[Variable]]:
     Text is a 9 by 9 puzzle. A list of numbers may also be 4 by 4, 16 by 16 and so on.
     """
     if isinstance(puzzle, str):
-        puzzle = map(int, "".join(map(_digits, puzzle.splitlines())))
+        puzzle = "".join(map(_digits, puzzle.splitlines())).encode().translate(_DIGIT_VALUES)
     clues = list(puzzle)
     box = math.isqrt(math.isqrt(len(clues)))
     side = box * box
     if not clues or side * side != len(clues):
         raise ValueError(f"a sudoku has 81 cells (or 16, 256, ...), not {len(clues)}")
-    if not all(0 <= clue <= side for clue in clues):
+    if min(clues) < 0 or max(clues) > side:
         raise ValueError(f"a clue is 1 to {side}, or 0 for a blank")
 
-    model = Model()
-    cells = [model.variable(range(c, c + 1) if c else range(1, side + 1)) for c in clues]
+    blank, cells = _rules(box)
+    model = blank.copy()
+    model.add(*[cell == clue for cell, clue in zip(cells, clues, strict=True) if clue])
+    return model, cells.copy()
+
+
+@cache
+def _rules(box: int) -> tuple[Model, list[Variable]]:
+    model, side = Model(), box * box
+    cells = model.variables(side * side, range(1, side + 1))
     for i in range(side):
         corner = i // box * box * side + i % box * box
         model.all_different(cells[i * side : (i + 1) * side])
@@ -69,6 +79,8 @@ def read_sudokus(path: str | os.PathLike[str]) -> list[str]:
 
 
 def _digits(line: str) -> str:
+    if line.isascii() and line.isdecimal():
+        return line
     if _RULE.fullmatch(line):
         return ""
     fields = re.split(r"[,;\t]", line)

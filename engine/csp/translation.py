@@ -22,6 +22,7 @@ from engine.csp.expressions import (
 from ext.problems.constraints import solver
 
 MOST_ROWS = 250_000  # in the table that defines a formula
+MOST_OFFSET = 2**40
 SMALL_PAIR = 2**16  # a condition on two variables with so few combinations is best as a predicate
 
 # What each comparison allows the left side minus the right to be.
@@ -69,7 +70,7 @@ def _require_identity(encoding: Encoding, condition: Condition) -> bool:
         else:
             encoding.different((index, encoding.index(right)), (0, 0))
     elif equal:
-        encoding.table([left], [[right]])
+        encoding.fix(index, right)
     else:
         encoding.constraints.append((solver.LinearUnequal, [index], [1], encoding.code(right)))
     return True
@@ -88,7 +89,7 @@ def _require_arithmetic(encoding: Encoding, condition: Condition) -> None:
     if condition.function is some:
         require(encoding, sum(condition.operands) >= 1)
     elif difference is None:
-        encoding.table([as_variable(encoding, condition)], [[True]])
+        encoding.fix(as_variable(encoding, condition).index, True)
     else:
         terms, constant = indexed_terms(encoding, difference)
         allowed = _DIFFERENCES[condition.function]
@@ -180,13 +181,11 @@ def all_different(encoding: Encoding, operands: Sequence[Any]) -> None:
     """A variable plus a constant needs no variable of its own."""
     variables, offsets = [], []
     for operand in operands:
-        offset = 0
-        if isinstance(operand, Linear):
-            terms, constant = operand.merged()
-            if list(terms.values()) == [1] and abs(constant) < 2**40:
-                (operand,), offset = terms, constant
-        variables.append(as_variable(encoding, operand).index)
-        offsets.append(offset)
+        shifted = operand.shifted_variable() if isinstance(operand, Linear) else None
+        if shifted is None or abs(shifted[1]) > MOST_OFFSET:
+            shifted = as_variable(encoding, operand), 0
+        variables.append(encoding.index(shifted[0]))
+        offsets.append(shifted[1])
     encoding.different(variables, offsets)
 
 

@@ -95,7 +95,7 @@ def _board(tiles: str | Iterable[Any]) -> tuple[Board, int | None]:
         return tuple(map(operator.index, items)), None
     if len({len(row) for row in items}) > 1:
         raise ValueError("the rows of the board differ in length")
-    return tuple(operator.index(tile) for row in items for tile in row), len(items[0])
+    return tuple(operator.index(tile) for row in items for tile in row), len(list(items[0]))
 
 
 def _check_tiles(name: str, board: Board, cells: int) -> None:

@@ -28,6 +28,7 @@ cpdef enum Values:
     VARIED  # the lowest, or what the objective favours; after a restart, sometimes any
     SMALLEST
     LARGEST
+    MIDDLE
     RANDOM
 
 
@@ -104,6 +105,8 @@ cdef class Brancher:
                 return self.guide[x.index]
         elif varies or self.values == RANDOM:
             return self.random_value(x)
+        if self.values == MIDDLE:
+            return value_from(x, x.low + (x.high - x.low) // 2)
         if self.values == LARGEST or self.values == VARIED and x.prefers_high:
             return x.high
         return x.low

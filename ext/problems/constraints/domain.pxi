@@ -42,9 +42,8 @@ cdef inline void flip_bit(uint64_t* words, uint64_t index) noexcept nogil:
 
 
 cdef inline bint contains(Variable* x, int64_t value) noexcept nogil:
-    if <uint64_t> (value - x.low) > <uint64_t> (x.high - x.low):
-        return False
-    return x.bits == NULL or has_bit(x.bits, value - x.base)
+    cdef bint within = <uint64_t> (value - x.low) <= <uint64_t> (x.high - x.low)
+    return within if x.bits == NULL else within & has_bit(x.bits, (value - x.base) * within)
 
 
 cdef inline int64_t value_from(Variable* x, int64_t value) noexcept nogil:

@@ -27,7 +27,8 @@ cdef class Matching(Propagator):
     cdef int* came_from
 
     def __init__(self, _store, _scope, offsets):
-        self.offsets, self.mates = self.integers(offsets), self.integers(offsets)
+        self.offsets = self.integers(offsets)
+        self.mates = <int64_t*> self.store.allocate(self.arity, sizeof(int64_t))
         self.terms = <int*> self.store.allocate(3 * (self.arity + 1), sizeof(int))
         self.queue = self.terms + self.arity + 1
         self.came_from = self.queue + self.arity + 1
@@ -57,7 +58,7 @@ cdef class Matching(Propagator):
         if tight == 0:
             return True
         for i in range(tight, count):
-            if not self.keep_only(self.terms[i], self.reached):
+            if not self.keep_only_reached(self.terms[i]):
                 return False
         while tight:
             tight = self.isolate_cycle(tight)
@@ -204,16 +205,19 @@ cdef class Matching(Propagator):
             if not has_bit(self.cycle, self.mates[term] - self.origin):
                 self.terms[left] = term
                 left += 1
-            elif not self.keep_only(term, self.cycle):
-                return -1
+                continue
+            for word in range(self.words):
+                fresh = self.domain(term)[word] & ~self.cycle[word]
+                if not self.store.remove_all(self.scope[term], self.start_of(term, word), fresh):
+                    return -1
         return left
 
-    cdef inline bint keep_only(self, int term, uint64_t* values) noexcept nogil:
+    cdef inline bint keep_only_reached(self, int term) noexcept nogil:
         cdef int64_t word, start
         for word in range(self.words):
             start = self.start_of(term, word)
             if not self.store.remove_all(
-                self.scope[term], start, window(self.scope[term], start) & ~values[word]
+                self.scope[term], start, window(self.scope[term], start) & ~self.reached[word]
             ):
                 return False
         return True

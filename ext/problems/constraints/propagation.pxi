@@ -41,7 +41,7 @@ cdef class Propagator:
         if not holds:
             self.wasted_runs //= 4
         elif self.store.trail_length == changes:
-            self.wasted_runs = min(self.wasted_runs + 1, 4 * LONGEST_REST)
+            self.wasted_runs = min(self.wasted_runs + 1 + self.arity // 64, 4 * LONGEST_REST)
         self.runs_to_skip = self.wasted_runs // 4
         return holds
 
@@ -92,8 +92,9 @@ cdef class Network:
     cdef int create(self, Store store, list groups, list constraints) except -1:
         """A group is its variables and their offsets. A constraint is a class and its arguments."""
         self.store, self.propagators = store, []
-        for kind, *arguments in constraints:
-            if kind not in (Matching, LinearHoles) or store.propagation >= AUTO:
+        for constraint in constraints:
+            kind, arguments = constraint[0], constraint[1:]
+            if store.propagation >= AUTO or kind not in (Matching, LinearHoles):
                 self.propagators.append(<Propagator?> kind(store, *arguments))
             if store.spend(16):
                 return 0
@@ -176,27 +177,39 @@ cdef class Network:
 
     cdef inline int exclude(self, Variable* x) except -1 nogil:
         """Take a fixed variable's value from all the terms that must differ from it."""
-        cdef int i
         if not self.store.is_assigned(x):
             return True
         cdef Links* links = &self.links[x.index]
-        cdef bint prunes = self.store.propagation != NONE
         cdef Membership member
-        cdef Term* term
-        cdef int64_t value, work = 0
+        cdef Term* first
+        cdef int i, work = 0
         for i in range(links.membership_count):
             member = links.memberships[i]
-            value, term = x.low + member.own.offset, member.first
-            work += member.end - member.first
-            while term < member.end:
-                if contains(term.variable, value - term.offset) and term != member.own:
-                    if prunes or self.store.is_assigned(term.variable):
-                        if not self.store.remove_member(term.variable, value - term.offset):
-                            self.blame(x)
-                            self.blame(term.variable)
-                            return False
-                term += 1
+            first = member.first
+            work += member.end - first
+            while first < member.end:
+                if not self.exclude_from(first, min(member.end - first, 64), member.own):
+                    return False
+                first += 64
         return not self.store.spend(work)
+
+    cdef inline bint exclude_from(self, Term* terms, int count, Term* own) noexcept nogil:
+        cdef int64_t value = own.variable.low + own.offset
+        cdef uint64_t clashes = 0  # found in a loop with no branch to mispredict
+        cdef Term* term
+        cdef int i
+        for i in range(count - 1, -1, -1):
+            clashes = 2 * clashes + contains(terms[i].variable, value - terms[i].offset)
+        if terms <= own < terms + count:
+            clashes &= ~bit(own - terms)
+        while clashes:
+            term = terms + pop_lowest(&clashes)
+            if self.store.propagation != NONE or self.store.is_assigned(term.variable):
+                if not self.store.remove(term.variable, value - term.offset):
+                    self.blame(own.variable)
+                    self.blame(term.variable)
+                    return False
+        return True
 
     cdef inline void wake_watchers(self) noexcept nogil:
         cdef int i

@@ -29,7 +29,8 @@ class Values(IntEnum):
     VARIED = 0
     SMALLEST = 1
     LARGEST = 2
-    RANDOM = 3
+    MIDDLE = 3
+    RANDOM = 4
 
 class Propagator: ...
 class LinearRange(Propagator): ...

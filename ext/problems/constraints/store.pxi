@@ -3,6 +3,7 @@
 
 cdef enum:
     BLOCK_BITS = 6  # the search keeps the best variable of each block of 64
+    CHUNK_WORDS = 1024
     POLL_WORK = 4096  # about how many small steps of propagation lie between looks at the clock
 
 
@@ -40,24 +41,30 @@ cdef class Store:
 
     cdef int64_t work
     cdef int64_t cached  # the bytes in which predicates remember their answers
-    cdef void** allocations  # a linked list
+    cdef void** chunks  # of memory, each beginning with a pointer to the one before
+    cdef int64_t spare_words  # in the newest
 
     def __dealloc__(self):
-        cdef void** allocation
+        cdef void** chunk
         free(self.trail)
-        while self.allocations:
-            allocation, self.allocations = self.allocations, <void**> self.allocations[0]
-            free(allocation)
+        while self.chunks:
+            chunk, self.chunks = self.chunks, <void**> self.chunks[0]
+            free(chunk)
 
     cdef void* allocate(self, int64_t count, int64_t item_size) except NULL:
         """Zeroed memory that lasts as long as the store."""
-        self.meter.claim(count * item_size)
-        cdef void** allocation = <void**> zeroed(2 * sizeof(void*) + count * item_size, 1)
-        allocation[0], self.allocations = self.allocations, allocation
-        return allocation + 2
+        cdef int64_t words = (count * item_size + sizeof(void*) - 1) // sizeof(void*)
+        cdef void** chunk
+        if words >= self.spare_words:
+            self.spare_words = max(words, CHUNK_WORDS)
+            self.meter.claim(self.spare_words * sizeof(void*))
+            chunk = <void**> zeroed(1 + self.spare_words, sizeof(void*))
+            chunk[0], self.chunks = self.chunks, chunk
+        self.spare_words -= words
+        return self.chunks + 1 + self.spare_words
 
     cdef int create(self, Meter meter, list domains) except -1:
-        """Each domain is a range, or a sorted tuple that fits a bitset, and none is empty."""
+        """A domain is a range of step 1, or a sorted tuple that fits a bitset. None is empty."""
         self.meter, self.count, self.epoch = meter, len(domains), 1
         self.variables = <Variable*> self.allocate(self.count, sizeof(Variable))
         self.changed = <Variable**> self.allocate(self.count + 1, sizeof(Variable*))
@@ -70,7 +77,12 @@ cdef class Store:
         return 0
 
     cdef int fill(self, Variable* x, object values) except -1:
-        x.size, x.low, x.high = len(values), values[0], values[len(values) - 1]
+        x.size = len(values)
+        if type(values) is range:
+            x.low = values.start
+            x.high = x.low + x.size - 1
+        else:
+            x.low, x.high = values[0], values[x.size - 1]
         x.base, x.assigned = x.low, x.size == 1
         cdef int64_t words = (x.high - x.low >> 6) + 2
         cdef bint is_solid = x.size == x.high - x.low + 1
@@ -107,7 +119,7 @@ cdef class Store:
 
     cdef inline bint log(self, Change change) noexcept nogil:
         if self.trail_length == self.trail_capacity and not enlarge(
-            <void**> &self.trail, &self.trail_capacity, 1, sizeof(Change), self.meter
+            <void**> &self.trail, &self.trail_capacity, 8 * self.count, sizeof(Change), self.meter
         ):
             return False
         self.trail[self.trail_length] = change
@@ -142,8 +154,9 @@ cdef class Store:
     # Changes.
 
     cdef inline void notify(self, Variable* x, Event event) noexcept nogil:
-        self.changed[self.changed_count] = x
-        self.changed_count += x.events == 0
+        if x.events == 0:
+            self.changed[self.changed_count] = x
+            self.changed_count += 1
         if x.size == 1:
             event = FIXED
             self.fixed[self.fixed_count] = x
@@ -152,18 +165,19 @@ cdef class Store:
         self.stale[x.index >> BLOCK_BITS] = True
 
     cdef inline bint remove(self, Variable* x, int64_t value) noexcept nogil:
-        return self.remove_member(x, value) if contains(x, value) else True
-
-    cdef inline bint remove_member(self, Variable* x, int64_t value) noexcept nogil:
+        if not contains(x, value):
+            return True
         if x.bits == NULL:  # a hole cannot be kept, so the constraint is checked again later
             return self.clamp(x, x.low + (value == x.low), x.high - (value == x.high))
         if x.size == 1 or not self.log(Change(x, x.low, x.high, x.size, value - x.base)):
             return False
         flip_bit(x.bits, value - x.base)
         x.size -= 1
-        cdef Event event = NARROWED if (value == x.low) | (value == x.high) else CHANGED
-        x.low, x.high = value_from(x, x.low), value_up_to(x, x.high)
-        self.notify(x, event)
+        if x.low < value < x.high:
+            self.notify(x, CHANGED)
+        else:
+            x.low, x.high = value_from(x, x.low), value_up_to(x, x.high)
+            self.notify(x, NARROWED)
         return True
 
     cdef inline bint remove_all(self, Variable* x, int64_t start, uint64_t values) noexcept nogil:

@@ -76,7 +76,7 @@ def test_solution_for_solution(seeds):
 
         for propagation in PROPAGATIONS:
             options = {"propagation": propagation, "order": rng.choice(ORDERS)}
-            options["values"] = rng.choice(["varied", "largest", "random"])
+            options["values"] = rng.choice(["varied", "largest", "middle", "random"])
             found = [tuple(solution[xs]) for solution in model.solutions(**options)]
             assert Counter(found) == Counter(expected), (seed, options)
             assert model.count(**options).count == len(expected)

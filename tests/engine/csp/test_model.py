@@ -39,6 +39,17 @@ def test_every_variable_is_decided(count):
     assert model.count().count == count
 
 
+def test_a_copy_goes_its_own_way():
+    model = Model(values="largest")
+    x = model.variable(range(5))
+    twin = model.copy()
+    twin.add(x == 1)
+    model.variable(range(2))
+    assert (model.solve().solution[x], twin.solve().solution[x]) == (4, 1)
+    with pytest.raises(ValueError, match="another model"):
+        model.add(twin.variable(range(2)) > 0)
+
+
 def test_values_of_any_kind():
     model, values = Model(), [1, "1", None, (2, 3), 2.5, 10**30]
     x, y = model.variable(values, "x"), model.variable([1.0, None, "z"], "y")

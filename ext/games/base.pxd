@@ -31,6 +31,7 @@ cdef struct Candidate:
     Move move
     uint16_t kind  # below `move_kinds`; moves of a kind share their history (chess: piece, square)
     uint8_t victim  # 0 for a quiet move; 1 to 7 for what a forcing move gains
+    uint8_t threatens  # it gives check, so it is never thought futile. 0 unless the game sets it
 
 
 cdef struct Features:  # a position as a learner sees it; ext/games/encoding.py gives the sizes

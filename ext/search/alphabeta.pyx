@@ -180,8 +180,8 @@ cdef inline int search_played(
     cdef const Settings* s = &self.settings
     cdef int alpha = node.alpha, score, reduced
     cdef bint gives_check = self.game.is_threatened()
-    if s.check_extension and gives_check and depth == 0 and may_extend(self, node):
-        depth = 1
+    if s.check_extension and gives_check and depth <= 0:
+        depth += may_extend(self, node)
     if node.frame.moves_tried == 1 or not s.scout:
         return descend(self, node, depth, alpha, node.beta, not (node.is_pv or node.expects_cut))
 
@@ -240,6 +240,7 @@ cdef int quiesce(AlphaBeta self, Frame* frame, int alpha, int beta) except FAILE
         node.alpha = max(alpha, node.best)
     start_picking(&picker, frame, self.scratch, node.entry.move, True)
     picker.skip_quiet = not node.threatened
+    picker.seeks_threats = (frame - 1).played.move == PASS  # a pass must not hide a mating attack
     while node.best < beta and pick(&picker, self.game, self.history, &move):
         if node.best > -DECIDED:
             if s.exchange_pruning and picker.stage == BAD_FORCING:
@@ -343,7 +344,9 @@ cdef inline bint is_pruned(
         return False
     cdef int depth = max(0, node.depth - 1 - reduction[0] // WHOLE_PLY)
     picker.skip_quiet |= is_late(s, node)
-    if not move.victim:
+    if move.threatens and node.depth >= s.sacrifice_depth:
+        return False
+    if not move.victim and not move.threatens:
         if is_futile(s, node, depth):
             picker.skip_quiet = True
             return True

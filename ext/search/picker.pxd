@@ -23,7 +23,9 @@ cdef enum:
 
 cdef struct Picker:
     Stage stage
-    bint staged, skip_quiet
+    bint staged
+    bint skip_quiet  # but for those that threaten, if they are listed already
+    bint seeks_threats  # list them even so
     Candidate table_move
     Frame* frame
     Move* scratch
@@ -35,9 +37,10 @@ cdef struct Picker:
 cdef inline void start_picking(
     Picker* picker, Frame* frame, Move* scratch, Move table_move, bint staged
 ) noexcept nogil:
-    picker.stage, picker.staged, picker.skip_quiet = TABLE_MOVE, staged, False
+    picker.stage, picker.staged = TABLE_MOVE, staged
+    picker.skip_quiet = picker.seeks_threats = False
     picker.frame, picker.scratch = frame, scratch
-    picker.table_move.move = table_move
+    picker.table_move.move, picker.table_move.threatens = table_move, False
     picker.bad_end = frame.candidates
 
 
@@ -47,7 +50,7 @@ cdef inline int take_in(Picker* picker, Game game, History history, int count) e
     cdef int i
     picker.next = candidate
     for i in range(count):
-        candidate.move = picker.scratch[i]
+        candidate.move, candidate.threatens = picker.scratch[i], False
         candidate += candidate.move != picker.table_move.move
     picker.end = candidate
     if picker.next == picker.end:
@@ -101,13 +104,18 @@ cdef inline bint pick(Picker* picker, Game game, History history, Candidate* out
         picker.stage = LIST_QUIET
 
     if picker.stage == LIST_QUIET:
-        if not picker.skip_quiet:
+        if not picker.skip_quiet or picker.seeks_threats:
             take_in(picker, game, history, game.generate_quiet(picker.scratch))
         picker.stage = QUIET
     if picker.stage == QUIET:
         if picker.next != picker.end and not picker.skip_quiet:
             out[0] = take_best(picker)[0]
             return True
+        while picker.next != picker.end:
+            out[0] = picker.next[0]
+            picker.next += 1
+            if out.threatens:
+                return True
         picker.next, picker.end, picker.stage = picker.frame.candidates, picker.bad_end, BAD_FORCING
 
     if picker.stage == LIST_ALL:

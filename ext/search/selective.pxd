@@ -93,7 +93,7 @@ cdef inline bint cannot_reach_alpha(
     """Futility in quiescence: the move does not win enough to matter."""
     cdef int needed = node.alpha - node.frame.estimate - s.quiescence_margin
     return s.futility and not node.threatened and not game.gains_at_least(
-        move.move, max(0, min(needed, 1))
+        move.move, needed > 0 and not move.threatens
     )
 
 

@@ -25,5 +25,6 @@ cdef struct Settings:
     int reduction_base, reduction_growth, reduction_forcing, reduction_off_pv, reduction_cut_node
     int reduction_worsening, reduction_check, reduction_table_forcing, reduction_history
     int reduction_cutoffs, deeper_margin, shallower_margin
+    int sacrifice_depth
     int singular_depth, singular_margin, double_extension_margin, triple_extension_margin
     int time_base, time_unstable, time_effort, time_falling

@@ -118,7 +118,7 @@ cdef inline int play(AlphaBeta self, Frame* frame, const Candidate* move) except
 
 
 cdef inline void mark_no_move(AlphaBeta self, Frame* frame, Move code) noexcept nogil:
-    frame.played = Candidate(rank=0, move=code, kind=self.game.move_kinds, victim=0)
+    frame.played = Candidate(rank=0, move=code, kind=self.game.move_kinds, victim=0, threatens=0)
     frame.replies = self.history.replies_to(frame.played.kind)
 
 

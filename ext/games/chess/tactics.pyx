@@ -74,7 +74,7 @@ cdef inline Bitboard reach_of(const Position* position, int colour, int piece) n
     return reach
 
 
-cdef void rank_quiet_moves(
+cdef void rank_checks_and_escapes(
     const Position* position, Candidate* candidates, int count
 ) noexcept nogil:
     """Favour checks and escapes from cheaper men."""
@@ -94,10 +94,12 @@ cdef void rank_quiet_moves(
     for i in range(count):
         origin, target = origin_of(candidates[i].move), target_of(candidates[i].move)
         piece = position.piece_on[origin]
-        candidates[i].rank += (
-            CHECK_RANK * holds(checking[piece], target)
-            + ESCAPE_RANK * (holds(unsafe[piece], origin) - holds(unsafe[piece], target))
-        )
+        candidates[i].threatens = holds(checking[piece], target)
+        if not candidates[i].victim:
+            candidates[i].rank += (
+                CHECK_RANK * candidates[i].threatens
+                + ESCAPE_RANK * (holds(unsafe[piece], origin) - holds(unsafe[piece], target))
+            )
 
 
 cdef void classify_moves(const Position* position, Candidate* candidates, int count) noexcept nogil:
@@ -114,5 +116,5 @@ cdef void classify_moves(const Position* position, Candidate* candidates, int co
         else:
             candidates[i].rank = RANK_PER_VALUE * material_won(position, move)
             candidates[i].victim = 1 + victim
-    if count > 1 and not candidates[0].victim:
-        rank_quiet_moves(position, candidates, count)
+    if count > 1:
+        rank_checks_and_escapes(position, candidates, count)

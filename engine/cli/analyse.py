@@ -63,8 +63,8 @@ def analyse(
 
     if compare + tree + (epd is not None) > 1:
         raise ValueError("give only one of --compare, --tree and --epd")
-    if algorithm == "mcts" and (compare or tree or epd or threads > 1 or lines > 1):
-        raise ValueError("mcts takes none of --compare, --tree, --epd, --threads and --lines")
+    if algorithm == "mcts" and (compare or tree or epd or threads > 1):
+        raise ValueError("mcts takes none of --compare, --tree, --epd and --threads")
     start = new_game(game, position, moves)
     unlimited = time is None and depth is None and nodes is None
     budget = Budget(time=DEFAULT_SECONDS if unlimited else time, depth=depth, nodes=nodes)
@@ -76,7 +76,7 @@ def analyse(
             raise ValueError("--tree draws for people; in Python, Engine.tree gives the nodes")
         print(draw_tree(start, Engine(algorithm or "alphabeta").tree(start, depth or TREE_DEPTH)))
     elif algorithm == "mcts":
-        show_search(MonteCarlo().search, start, budget, json)
+        show_search(partial(MonteCarlo().search, lines=lines), start, budget, json)
     else:
         engine = Engine(algorithm or "full", table_mb=table_mb, threads=threads)
         if epd is None:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:  # few games need these, so they are imported when their optio
     from engine.book import Book
     from engine.tablebase import Tablebase, Verdict
 
+EAGER_MEGABYTES = 1024
 UNPRUNED = {"Hash": 16, "selective": 0, "quiescence": 1}
 
 
@@ -135,4 +136,7 @@ class Player:
 
 def new_engine(options: dict[str, Any]) -> Engine:
     settings = {name: value for name, value in options.items() if name in SETTINGS}
-    return Engine(table_mb=options["Hash"], threads=options["Threads"], settings=settings)
+    engine = Engine(table_mb=options["Hash"], threads=options["Threads"], settings=settings)
+    if options["Hash"] <= EAGER_MEGABYTES:
+        engine.table.clear()  # memory is slow at its first use, so use it off the clock
+    return engine

@@ -1,0 +1,52 @@
+"""`plyground play`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.cli.common import GameArgument, PositionOption
+
+app = typer.Typer()
+
+
+@app.command()
+def play(
+    game: GameArgument = "chess",
+    level: Annotated[
+        int | None,
+        typer.Option(min=1, max=10, help="From 1, which a child beats, to 10 (the default)."),
+    ] = None,
+    time: Annotated[float, typer.Option(help="The most seconds that the opponent thinks.")] = 1.0,
+    second: Annotated[bool, typer.Option("--second", help="Let the opponent move first.")] = False,
+    position: PositionOption = None,
+    load: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Go on with a saved game, or any PGN.")
+    ] = None,
+    opponent: Annotated[
+        str | None,
+        typer.Option(
+            metavar="AGENT", help="Any agent of the arena, such as mcts or uci:stockfish."
+        ),
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="Make the opponent's luck repeatable.")] = None,
+) -> None:
+    """Play a game against the engine."""
+    from arena.terminal import saves
+    from arena.terminal.screen import Screen
+    from arena.terminal.sitting import Sitting
+    from engine.games import new_game
+
+    if level is not None and opponent is not None:
+        raise ValueError("--level is for the built-in opponent; leave out --level or --opponent")
+    if load is not None and position is not None:
+        raise ValueError("give --load or --position, not both")
+    if load is None:
+        start = new_game(game, position)
+        saved = saves.Saved(start, start.player, level)
+    else:
+        saved = saves.load(load, game)
+    side = 1 - saved.game.player if second else saved.side
+    saved = saved._replace(side=side, level=level or saved.level)
+
+    Sitting(saved, Screen(), seconds=time, opponent=opponent, seed=seed).run()

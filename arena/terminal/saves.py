@@ -1,0 +1,97 @@
+"""Saved games: PGN for chess, so that any chess program opens them, and JSON for the rest."""
+
+import itertools
+import json
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import chess.pgn
+
+from arena.export import to_pgn
+from arena.record import GameRecord
+from engine.analysis.notation import is_chess
+from engine.files import read_text, write_whole
+from engine.games import Game, new_game
+from engine.games.chess import Chess
+from engine.pgn import read_games
+from engine.search.levels import FULL_STRENGTH
+
+VERSION = 1
+FORMAT = "plyground-game"
+TAGS = {"version": "PlygroundVersion", "side": "PlygroundSide", "level": "PlygroundLevel"}
+
+
+class Saved(NamedTuple):
+    game: Game
+    side: int
+    """The person's."""
+    level: int | None
+
+
+def suffix_for(game: Game) -> str:
+    return ".pgn" if is_chess(game) else ".json"
+
+
+def unused_path(game: Game) -> Path:
+    """`chess-1.pgn` in the current folder, or the first such name that is free."""
+    name = re.sub(r"[^\w-]", "", Path(game.spec.split(".py:")[0].split(":")[0]).name) or "game"
+    paths = (Path(f"{name}-{number}{suffix_for(game)}") for number in itertools.count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def save(path: Path, saved: Saved, record: GameRecord) -> None:
+    facts = {"version": VERSION, "side": saved.side, "level": saved.level}
+    if isinstance(saved.game, Chess):
+        tags = {TAGS[name]: str(fact) for name, fact in facts.items() if fact is not None}
+        write_whole(path, to_pgn(record, tags))
+    else:
+        played = {"game": record.game, "start": record.start, "moves": record.moves}
+        fields = {"format": FORMAT, **facts, **played, "result": record.result}
+        write_whole(path, json.dumps(fields) + "\n")
+
+
+def load(path: Path, spec: str | None = None) -> Saved:
+    """Read a saved game, or the first game of any PGN file. `spec` is what was asked for."""
+    text = read_text(path)
+    game = None if re.match(r'\s*\{\s*["}]', text) else next(read_games(path))
+    try:
+        return from_json(json.loads(text), spec) if game is None else from_pgn(game)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def from_pgn(game: chess.pgn.Game) -> Saved:
+    facts: dict[str, Any] = {"version": VERSION}
+    for name, tag in TAGS.items():
+        if (text := game.headers.get(tag)) is not None:
+            facts[name] = int(text) if text.isdecimal() else text
+    check_version(facts)
+    return with_facts(Chess(game.end().board()), facts)
+
+
+def from_json(fields: dict[str, Any], asked_for: str | None) -> Saved:
+    if fields.get("format") != FORMAT:
+        raise ValueError("this is not a saved game")
+    check_version(fields)
+    spec, start, moves = (fields.get(name) for name in ("game", "start", "moves"))
+    if not isinstance(spec, str) or not isinstance(start, str) or not isinstance(moves, list):
+        raise ValueError("the game, its start or its moves are missing")
+    # A file that came from someone else must not choose which code runs.
+    if ".py" in spec.lower() and (asked_for is None or new_game(asked_for).spec != spec):
+        raise ValueError(f"to run the code of this game, name it: plyground play {spec!r}")
+    return with_facts(new_game(spec, start, [str(move) for move in moves]), fields)
+
+
+def check_version(facts: dict[str, Any]) -> None:
+    if facts.get("version") != VERSION:
+        raise ValueError(
+            f"this save has version {facts.get('version')}, and only {VERSION} is read"
+        )
+
+
+def with_facts(game: Game, facts: dict[str, Any]) -> Saved:
+    side, level = facts.get("side", game.player), facts.get("level")
+    if side not in (0, 1) or level not in (None, *range(1, FULL_STRENGTH + 1)):
+        raise ValueError(f"side must be 0 or 1, and level from 1 to {FULL_STRENGTH}")
+    return Saved(game, int(side), None if level is None else int(level))

@@ -7,6 +7,7 @@ from libc.stdint cimport INT64_MAX
 
 cdef int MOVES_EXPECTED = 24  # how many more moves a clock is spread over, if nobody says
 cdef double MOST_OF_CLOCK = 0.7  # no move may use more of what is left
+cdef double RESERVE = 0.1  # seconds left alone, for the moments when a busy machine stalls
 cdef double MOST_OF_TARGET = 4.5  # nor more than this many times its fair share
 
 
@@ -85,6 +86,7 @@ cdef object at_least(str name, object value, double least):
 cdef tuple share_of_clock(double clock, double increment, object moves_to_go):
     """Return the seconds to aim for and the seconds never to pass."""
     cdef int moves = min(moves_to_go or MOVES_EXPECTED, MOVES_EXPECTED)
-    cdef double share = (clock + increment * (moves - 1)) / moves
-    cdef double deadline = min(share * MOST_OF_TARGET, clock * MOST_OF_CLOCK)
+    cdef double usable = max(clock - RESERVE, clock / 20)
+    cdef double share = (usable + increment * (moves - 1)) / moves
+    cdef double deadline = min(share * MOST_OF_TARGET, usable * MOST_OF_CLOCK)
     return min(share, deadline), deadline

@@ -13,6 +13,8 @@ from arena.event import Event
 from arena.sources import agent_files, digest, digests, game_files, own_digest
 from arena.store import Store
 from engine.games import new_game
+from engine.loading import absolute, names_file
+from engine.specs import format_spec, parse_spec
 
 OUTSIDE_KINDS = (*PROGRAM_KINDS, "python", "remote", "random")
 
@@ -26,8 +28,11 @@ def settled(event: Event) -> Event:
     game = new_game(event.game)
     if game.outcome():
         raise ValueError(f"{event.game} is over before it begins")
-    # A compiled game of the user's knows no file, and a numbered Chess960 start is not in `spec`.
-    spec = game.spec if ".py:" in game.spec or ":" not in event.game else event.game
+    name, options = parse_spec(event.game)
+    if names_file(name):
+        spec = format_spec(absolute(name), options)
+    else:  # the game's own spec leaves out the number of a Chess960 start
+        spec = format_spec(game.spec, options) if game.spec == "chess960" else game.spec
     agents = []
     for agent in event.agents:
         try:

@@ -120,13 +120,15 @@ def blaming(*place: str) -> Iterator[None]:
         raise Mistake((*place, key), str(error)) from None
 
 
-def read_event(path: str | os.PathLike[str]) -> Event:
+def read_event(path: str | os.PathLike[str], seed: int | None = None) -> Event:
+    """A `seed` takes the place of the file's own."""
     file = Path(path)
     if file.stat().st_size > LARGEST_FILE:
         raise ValueError(f"{file} is over {LARGEST_FILE >> 20} MB, too large for a tournament file")
     text = read_text(file)
     try:
-        return event_from(tomllib.loads(text), file.resolve().parent, file.stem)
+        settings = tomllib.loads(text) | ({} if seed is None else {"seed": seed})
+        return event_from(settings, file.resolve().parent, file.stem)
     except tomllib.TOMLDecodeError as error:
         hint = "; write a Windows path in 'single quotes'" if "\\" in text else ""
         raise ValueError(f"{file} is not valid TOML: {error}{hint}") from None

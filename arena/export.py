@@ -71,11 +71,14 @@ def move_text(record: GameRecord) -> Iterable[str]:
         yield f"{{{comment(note, player)}}}"
         number += player
     if record.finished:
-        culprit = (
-            "" if record.forfeited_by is None else f" by {record.players[record.forfeited_by]}"
-        )
-        ending = record.reason + culprit + (f": {record.detail}" if record.detail else "")
-        yield from f"{{{printable(ending).translate(NOT_IN_COMMENTS)}}}".split()
+        yield from f"{{{describe_ending(record).translate(NOT_IN_COMMENTS)}}}".split()
+
+
+def describe_ending(record: GameRecord) -> str:
+    text = record.reason
+    if record.forfeited_by is not None:
+        text += f" ({record.players[record.forfeited_by]})"
+    return printable(f"{text}: {record.detail}" if record.detail else text)
 
 
 def comment(note: Note | None, player: int) -> str:
@@ -171,8 +174,11 @@ def check_target(path: Path, store: Path | None) -> None:
         raise OSError(f"cannot write {path}: it is the store")
 
 
-def export(store: Store, event_id: int, path: Path, kind: str) -> Path | None:
+def export(store: Store, event_id: int, path: Path, kind: str | None = None) -> Path | None:
     """Write a file in one step. A PGN file with other games is first moved to the path returned."""
+    kind = kind or path.suffix.lower().removeprefix(".")
+    if kind not in WRITERS:
+        raise ValueError(f"cannot tell the format of {path}; end its name in .pgn, .json or .csv")
     check_target(path, store.path)
     if path.exists() and not path.is_file():  # such as /dev/stdout
         with path.open("w", encoding="utf-8") as file:

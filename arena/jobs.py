@@ -168,6 +168,7 @@ def opening_for(order: Order, pair: int) -> Game:
 
 def play(order: Order, number: int, referee: Referee) -> GameRecord:
     record = referee.record
+    record.game = order.game  # which, unlike a compiled game's own name, says where it is
     if order.is_watched:
         report(
             GameStarted(number, replace(record, moves=list(record.moves), packed_notes=bytearray()))

@@ -59,9 +59,10 @@ def mix(seed: int, number: int) -> int:
 
 def read_openings(path: Path, game: str, plies: int | None) -> list[Opening]:
     """Lines in which the game is already over are left out."""
-    text = read_text(path)
+    text, suffix = read_text(path), path.suffix.lower()
+    is_pgn = suffix == ".pgn" or re.search(r'^[ \t]*\[\w+ +"', text, re.MULTILINE)
     if not game.startswith("chess"):
-        if path.suffix.lower() == ".epd" or re.search(r"^\s*\[\w+ +\"", text, re.MULTILINE):
+        if suffix == ".epd" or is_pgn:
             raise ValueError(f"{path}: openings for {game} are lists of moves, one to a line")
         return read_move_lists(path, text, game, plies)
 
@@ -69,17 +70,17 @@ def read_openings(path: Path, game: str, plies: int | None) -> list[Opening]:
     from engine.games.chess import Chess
     from engine.pgn import read_games
 
-    chess960 = game == "chess960"
-    if path.suffix.lower() == ".pgn" or re.search(r"^\s*\[\w+ +\"", text, re.MULTILINE):
+    chess960 = game.startswith("chess960")
+    if is_pgn:
         boards = (found.end().board() for found in read_games(path, plies=plies))
-    elif path.suffix.lower() in (".epd", ".fen") or re.search(r"(\w+/){7}", text):
+    elif suffix in (".epd", ".fen") or re.search(r"(/\w{1,8}){7}", text):
         boards = (record.board for record in read_epd(path, chess960=chess960))
     else:
         return read_move_lists(path, text, game, plies)
     games = (Chess(board, chess960) for board in boards)
     openings = []
     for position in games:
-        if position.spec != game:
+        if position.chess960 != chess960:
             raise ValueError(f"{path}: {position.start} is a position of chess960, not chess")
         if not position.outcome():
             openings.append(opening_of(position))
@@ -124,7 +125,7 @@ class Generator:
     def game(self, number: int) -> Game:
         seed, start = mix(~self.seed, number), self.start
         if self.shuffled:
-            start = new_game("chess960", new_game(f"chess960:number={seed % 960}").start)
+            start = new_game(f"chess960:number={seed % 960}")
         best, least = start, float("inf")
         for attempt in range(CANDIDATES if self.plies else 0):
             game = start.copy()

@@ -11,6 +11,7 @@ Termination = Literal[
     "unfinished", "normal", "resignation", "adjudication", "time", "illegal", "crash", "absent"
 ]
 FAULTS: tuple[Termination, ...] = ("time", "illegal", "crash", "absent")
+RESULTS = {0: "1-0", 1: "0-1", None: "1/2-1/2"}  # by winner
 
 # Notes are kept packed, as the store holds them: seconds, clock, score, mate and depth.
 NOTE = struct.Struct("<ffhhh")
@@ -60,7 +61,7 @@ class GameRecord:
     @property
     def result(self) -> str:
         """As PGN writes it."""
-        return {0: "1-0", 1: "0-1", None: "1/2-1/2"}[self.winner] if self.finished else "*"
+        return RESULTS[self.winner] if self.finished else "*"
 
     @property
     def notes(self) -> list[Note]:

@@ -31,25 +31,11 @@ Batch = Future[tuple[list[GameRow], float]]
 
 
 class Runner:
-    """Plays the games that a stored event lacks. Make a new runner for each `run`.
+    """Plays the games that a stored event lacks. Make a new runner for each `run`."""
 
-    `on_games` gets games once they are safely stored. `on_move` gets each game's start and moves
-    as they happen, possibly in another thread.
-    """
-
-    def __init__(
-        self,
-        store: Store,
-        event: Event,
-        workers: Workers,
-        *,
-        on_games: Callable[[Sequence[GameRow]], None] | None = None,
-        on_move: Callable[[GameStarted | MovePlayed], None] | None = None,
-    ) -> None:
-        self.store, self.workers = store, workers
-        self.on_games, self.on_move = on_games, on_move
+    def __init__(self, event: Event, workers: Workers) -> None:
+        self.workers = workers
         self.event = event = settled(event)
-        self.event_id = 0
         self.book = event.openings.read_book(event.game)
         self.cargo = workers.share(shipping.pack(event)) if workers.remote else None
         self.order = Order(
@@ -59,7 +45,6 @@ class Runner:
             adjudication=event.adjudication,
             opening_plies=event.openings.plies,
             game_digests=digests(game_files(event.game)),
-            is_watched=on_move is not None,
         )
         self.is_pausing = False
         self.verdict = ""
@@ -78,12 +63,24 @@ class Runner:
             self._dismiss_agents()
             raise
 
-    def run(self, event_id: int) -> None:
-        """Returns when the event is finished, paused or cancelled, which its status then says."""
+    def run(
+        self,
+        store: Store,
+        event_id: int,
+        *,
+        on_games: Callable[[Sequence[GameRow]], None] | None = None,
+        on_move: Callable[[GameStarted | MovePlayed], None] | None = None,
+    ) -> None:
+        """Returns when the event is finished, paused or cancelled, which its status then says.
+
+        `on_games` gets games once they are safely stored. `on_move` gets each game's start and
+        moves as they happen, possibly in another thread.
+        """
+        self.store, self.on_games, self.on_move = store, on_games, on_move
         with self.store.claim(event_id):
             seed = self.store.identity(event_id)["seed"]
             self.event_id, self.event = event_id, replace(self.event, seed=seed)
-            self.order = replace(self.order, seed=seed)
+            self.order = replace(self.order, seed=seed, is_watched=on_move is not None)
             self.book = self.event.openings.in_order(self.book, seed)
             try:
                 require_unchanged(self.store, event_id, self.event)
@@ -219,8 +216,8 @@ def run_event(
 ) -> Summary:
     """Play an event to its end. With `resume`, go on with the stored event of the same name."""
     with open_workers(concurrency, scheduler) as workers, Store(db) as store:
-        runner = Runner(store, event, workers)
+        runner = Runner(event, workers)
         runner.check()
         event_id = enter(store, runner.event, event.name, resume)
-        runner.run(event_id)
+        runner.run(store, event_id)
         return summarise(store, event_id)

@@ -9,6 +9,7 @@ from arena.clock import Clock, Limits
 from arena.record import GameRecord
 from engine.budget import Budget
 from engine.games import Game
+from engine.games.connect_four import WEIGHTS, ConnectFour
 from engine.search import Engine, MonteCarlo, Result
 from engine.search.levels import Handicap
 from engine.specs import check_options
@@ -35,6 +36,12 @@ class SearchAgent(Agent):
         self.searcher = searcher
         self.progress = progress
         self.budget = Budget()
+        self.weights: dict[str, int] = {}
+        """Of the game's evaluation, where this agent's differ from the game's own."""
+
+    def check(self, game: Game) -> None:
+        if unknown := self.weights.keys() - getattr(game, "weights", {}).keys():
+            raise ValueError(f"agent {self.name}: {game.spec} has no weight {min(unknown)}")
 
     def start(self, game: Game, record: GameRecord, player: int) -> None:
         if isinstance(self.searcher, MonteCarlo):
@@ -43,7 +50,7 @@ class SearchAgent(Agent):
 
     def choose(self, game: Game, clock: Clock, seed: int) -> Choice:
         self.budget = clock.budget(RESERVE)
-        result = self.search(game, seed)
+        result = self.search(reweighted(game, self.weights) if self.weights else game, seed)
         best = result.lines[0]
         return Choice(best.pv[0], best.score, best.mate, result.statistics.depth)
 
@@ -76,13 +83,17 @@ def random_agent(spec: AgentSpec) -> Agent:
 def alphabeta_agent(spec: AgentSpec, algorithm: str = "full") -> Agent:
     settings = dict(spec.options)
     level = settings.pop("level", None)
+    weights = {name: settings.pop(name) for name in WEIGHTS if name in settings}
+    ConnectFour(weights=weights)  # refuses a value that is out of range
     engine = Engine(
         settings.pop("algorithm", algorithm),
         table_mb=settings.pop("table_mb", enough_table(spec.limits)),
         threads=settings.pop("threads", 1),
         settings=settings,
     )
-    return SearchAgent(engine) if level is None else LevelAgent(engine, level)
+    agent = SearchAgent(engine) if level is None else LevelAgent(engine, level)
+    agent.weights = weights
+    return agent
 
 
 def minimax_agent(spec: AgentSpec) -> Agent:
@@ -92,6 +103,13 @@ def minimax_agent(spec: AgentSpec) -> Agent:
 def mcts_agent(spec: AgentSpec) -> Agent:
     check_options("mcts", MonteCarlo, spec.options)
     return SearchAgent(MonteCarlo(**spec.options))
+
+
+def reweighted(game: Any, weights: dict[str, int]) -> Game:
+    twin = ConnectFour(game.width, game.height, game.run, game.weights | weights)
+    for move in game.history:
+        twin.play(move)
+    return twin
 
 
 def enough_table(limits: Limits) -> float:

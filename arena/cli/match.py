@@ -1,7 +1,7 @@
 """`plyground match` and `plyground tournament`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -15,12 +15,12 @@ USUAL_GAMES = 100
 MOST_SPRT_GAMES = 1_000_000
 
 
-def limit(help: str) -> typer.models.OptionInfo:
-    return typer.Option(help=help, rich_help_panel="Limits")  # type: ignore[no-any-return]
+def limit(help: str) -> Any:
+    return typer.Option(help=help, rich_help_panel="Limits")
 
 
-def ruling(help: str) -> typer.models.OptionInfo:
-    return typer.Option(help=help, rich_help_panel="Adjudication")  # type: ignore[no-any-return]
+def ruling(help: str) -> Any:
+    return typer.Option(help=help, rich_help_panel="Adjudication")
 
 
 @app.command()
@@ -61,14 +61,14 @@ def match(
     ] = False,
     db: Db = DEFAULT_DB,
     pgn: Pgn = None,
-    concurrency: Concurrency = None,
+    concurrency: Concurrency = 1,
     seed: Seed = None,
     scheduler: Scheduler = None,
     json: JsonOption = False,
 ) -> None:
     """Play two agents against each other, and measure the difference in Elo."""
     from arena.adjudication import Adjudication
-    from arena.cli.views.running import run_and_show
+    from arena.cli.views.running import Run
     from arena.event import new_match
     from arena.openings import Openings
     from arena.statistics import Sprt
@@ -91,7 +91,7 @@ def match(
             resign_score, resign_moves, draw_score, draw_moves, draw_after, max_moves, syzygy
         ),
     )
-    run_and_show(event, None, resume, db, pgn, concurrency, scheduler, json)
+    Run(db, pgn, concurrency, scheduler, json, resume).show(lambda: event)
 
 
 @app.command()
@@ -102,18 +102,15 @@ def tournament(
     ] = False,
     db: Db = DEFAULT_DB,
     pgn: Pgn = None,
-    concurrency: Concurrency = None,
+    concurrency: Concurrency = 1,
     seed: Seed = None,
     scheduler: Scheduler = None,
     json: JsonOption = False,
 ) -> None:
     """Run the tournament that a file describes, or resume it."""
-    from dataclasses import replace
-
-    from arena.cli.views.running import run_and_show
+    from arena.cli.views.running import Run
     from arena.event_file import read_event
 
-    event = read_event(file)
-    if seed is not None:
-        event = replace(event, seed=seed)
-    run_and_show(event, file, not restart, db, pgn, concurrency, scheduler, json)
+    Run(db, pgn, concurrency, scheduler, json, not restart, file).show(
+        lambda: read_event(file, seed)
+    )

@@ -9,7 +9,7 @@ DEFAULT_DB = Path("plyground.db")
 
 Db = Annotated[Path, typer.Option(help="The SQLite file that holds the results.")]
 Pgn = Annotated[Path | None, typer.Option(help="Write the event's games to this file.")]
-Concurrency = Annotated[int | None, typer.Option(help="How many games to play at once.")]
+Concurrency = Annotated[int, typer.Option(help="How many games to play at once.")]
 Seed = Annotated[int | None, typer.Option(help="Fixes the openings and the agents' chance.")]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")

@@ -132,9 +132,9 @@ class Store(Database):
             f"id IN ({' UNION ALL '.join(sides)}) {order}", [*values, agent, opponent]
         )
 
-    def all_games(self, event_id: int) -> Iterator[StoredGame]:
+    def all_games(self, event_id: int, *, forfeited: bool = False) -> Iterator[StoredGame]:
         after = 0
-        while page := self.games(event_id, after=after, limit=PAGE):
+        while page := self.games(event_id, after=after, limit=PAGE, forfeited=forfeited):
             yield from page
             after = page[-1].number
 

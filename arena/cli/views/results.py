@@ -1,14 +1,20 @@
 """Standings, crosstables and brackets in the terminal."""
 
+import time
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from arena.export import printable
+from arena.pgn_results import PgnResults
 from arena.record import FAULTS
 from arena.referee import REASONS
-from arena.standings import Standing, Summary
+from arena.standings import Standing, Summary, crosstable_of, rate_field, standings_of
+from arena.store import Store
+from engine.cli.common import print_json
 
 WIDEST_CROSSTABLE = 20
 
@@ -41,7 +47,7 @@ def standings_table(standings: Sequence[Standing], tie_break: str | None = None)
         figures += [row.tie_breaks[tie_break]] if tie_break else []
         figures += [row.wins, row.draws, row.losses]
         rating = str(round(row.elo)), f"{row.error:.{int(0 < row.error < 10)}f}"
-        table.add_row(str(row.rank), row.name, *rating, *map(number, figures))
+        table.add_row(str(row.rank), printable(row.name), *rating, *map(number, figures))
     return table
 
 
@@ -84,15 +90,17 @@ def duel_lines(summary: Summary) -> Iterator[str]:
         )
 
 
-def remarks(summary: Summary) -> Iterator[str]:
-    if summary.advantage:
-        yield "Moving first is worth {:.0f} ± {:.0f} Elo.".format(*summary.advantage)
-    if summary.repeats:
+def remarks(
+    standings: Sequence[Standing], advantage: tuple[float, float] | None, repeats: int, games: int
+) -> Iterator[str]:
+    if advantage:
+        yield "Moving first is worth {:.0f} ± {:.0f} Elo.".format(*advantage)
+    if repeats:
         yield (
-            f"Identical to an earlier game: {summary.repeats} of {summary.info.games}. "
+            f"Identical to an earlier game: {repeats} of {games}. "
             "These score points, but do not narrow the error bars."
         )
-    for row in summary.standings:
+    for row in standings:
         if faults := [f"{REASONS[how]}: {n}" for how, n in row.forfeits.items() if how in FAULTS]:
             yield f"Faults of {row.name}: {', '.join(faults)}"
 
@@ -105,5 +113,59 @@ def show_summary(summary: Summary) -> None:
         console.print(*bracket_lines(summary), "", sep="\n")
     elif not summary.duel and len(event.agents) <= WIDEST_CROSSTABLE:
         console.print(crosstable(summary), "")
-    for line in (*duel_lines(summary), *remarks(summary)):
+    notes = remarks(summary.standings, summary.advantage, summary.repeats, summary.info.games)
+    for line in (*duel_lines(summary), *notes):
         console.print(line, soft_wrap=True)
+
+
+def show_events(store: Store, as_json: bool) -> None:
+    words = ("Name", "Game", "Status")
+    table = new_table("Event", "Begun", *words, "Games", left=words)
+    for info in reversed(store.events()):
+        if info.status == "running" and not store.is_claimed(info.id):
+            info = info._replace(status="paused")  # its runner was killed
+        if as_json:
+            print_json(**info._asdict())
+        begun = time.strftime("%Y-%m-%d %H:%M", time.localtime(info.created))
+        table.add_row(str(info.id), begun, info.name, info.game, info.status, str(info.games))
+    if not as_json:
+        plain_console().print(table)
+
+
+def show_faults(store: Store, event_id: int, as_json: bool) -> None:
+    for game in store.all_games(event_id, forfeited=True):
+        record = game.record
+        if record.termination not in FAULTS:
+            continue
+        if as_json:
+            print_json(**game.to_json())
+        else:
+            print(
+                f"Game {game.number}, {' vs '.join(record.players)}: {record.result}, {record.reason}"
+            )
+            for line in record.detail.splitlines():
+                print(f"    {printable(line)}")
+
+
+def show_ratings(results: PgnResults, anchor: str | None, anchor_elo: float, as_json: bool) -> None:
+    table = crosstable_of(results.tallies)
+    standings = standings_of(table, table)
+    advantage = rate_field(standings, results.tallies, anchor, anchor_elo)
+    standings.sort(key=lambda standing: -standing.elo)
+    for place, standing in enumerate(standings, 1):
+        standing.rank = place
+    games = sum(tally.games for tally in results.tallies)
+    repeats = sum(tally.repeats for tally in results.tallies)
+    if as_json:
+        print_json(
+            games=games,
+            standings=[asdict(standing) for standing in standings],
+            advantage=dict(zip(("elo", "error"), advantage, strict=True)),
+            repeats=repeats,
+            skipped=results.skipped,
+        )
+        return
+    plain_console().print(standings_table(standings), "")
+    print(*remarks(standings, advantage, repeats, games), sep="\n")
+    if results.skipped:
+        print(f"Left out, for want of a result or of two players: {results.skipped}")

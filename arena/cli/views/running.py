@@ -4,8 +4,10 @@ import contextlib
 import json
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self, TextIO
 
 from rich.console import Console, Group
 from rich.live import Live
@@ -15,8 +17,8 @@ from rich.text import Text
 from arena.cli.views.results import duel_lines, show_summary, standings_table
 from arena.entry import ChangedError, enter, source_of
 from arena.event import Event
-from arena.export import check_target, export
-from arena.record import FAULTS
+from arena.export import check_target, export, printable
+from arena.record import FAULTS, RESULTS
 from arena.runner import Runner
 from arena.standings import Summary, summarise
 from arena.store import GameRow, Store
@@ -25,17 +27,16 @@ from engine.cli.common import print_json
 
 LIVE_SECONDS, LOG_SECONDS = 0.5, 10.0
 FAULTS_SHOWN = 10
-RESULTS = {0: "1-0", 1: "0-1", None: "1/2-1/2"}
 
 
 class Progress:
     """Live standings in a terminal, and a line now and then in a log."""
 
-    def __init__(self, store: Store, event_id: int, as_json: bool) -> None:
-        self.store, self.event_id, self.as_json = store, event_id, as_json
+    def __init__(self, store: Store, event_id: int, json_output: TextIO | None) -> None:
+        self.store, self.event_id, self.json_output = store, event_id, json_output
         self.event = store.event(event_id)
         self.console = Console(stderr=True, markup=False, highlight=False, emoji=False)
-        self.is_live = self.console.is_terminal and not (as_json and sys.stdout.isatty())
+        self.is_live = self.console.is_terminal and not (json_output and json_output.isatty())
         self.live = Live(
             console=self.console, auto_refresh=False, transient=True, redirect_stdout=False
         )
@@ -43,19 +44,28 @@ class Progress:
         self.due = self.started + (0 if self.is_live else LOG_SECONDS)
         self.played = self.faults = 0
 
+    def __enter__(self) -> Self:
+        if self.is_live:
+            self.live.start()
+            self.show()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.live.stop()
+
     def note(self, text: str) -> None:
         self.console.print(text, soft_wrap=True)
 
     def add(self, rows: Sequence[GameRow]) -> None:
         self.played += len(rows)
-        if self.as_json:
-            print("\n".join(map(game_line, rows)), flush=True)
+        if self.json_output:
+            print("\n".join(map(game_line, rows)), file=self.json_output, flush=True)
         for row in [row for row in rows if row.termination in FAULTS]:
             self.faults += 1
             if self.faults <= FAULTS_SHOWN:
                 culprit = row.second if row.forfeited_by else row.first
-                cause = ascii(row.detail.rpartition("\n")[2])[1:-1][:200]
-                self.note(f"Game {row.number}: {row.reason} by {culprit}: {cause}")
+                cause = printable(row.detail.rpartition("\n")[2])[:200]
+                self.note(f"Game {row.number}: {row.reason} ({culprit}): {cause}")
         if time.monotonic() >= self.due:
             self.show()
 
@@ -90,54 +100,61 @@ def game_line(row: GameRow) -> str:
     return json.dumps(fields | ending)
 
 
-def run_and_show(
-    event: Event,
-    file: Path | None,
-    resume: bool,
-    db: Path,
-    pgn: Path | None,
-    concurrency: int | None,
-    scheduler: str | None,
-    as_json: bool,
-) -> None:
-    if pgn:
-        check_target(pgn, db)
-    count = 1 if concurrency is None else concurrency
-    with open_workers(count, scheduler) as workers, Store(db) as store:
-        runner = Runner(store, event, workers)
-        runner.check()
-        try:
-            event_id = enter(
-                store, runner.event, source_of(file, store) if file else event.name, resume
-            )
-        except ChangedError as error:
-            raise ValueError(f"{error} ({'--restart' if file else 'leave out --resume'})") from None
-        progress = Progress(store, event_id, as_json)
-        runner.on_games = progress.add
-        stored = store.info(event_id).games
-        resumed = f", resumed after {stored} games" if stored else ""
-        progress.note(
-            f"{event.name}: event {event_id} in {db}, seed {progress.event.seed}{resumed}"
-        )
-        if workers.size == 0:
-            progress.note("The scheduler has no workers yet.")
+@dataclass
+class Run:
+    """The options that `match` and `tournament` share."""
 
-        interrupted = False
+    db: Path
+    pgn: Path | None
+    concurrency: int
+    scheduler: str | None
+    as_json: bool
+    resume: bool
+    file: Path | None = None
+
+    def show(self, make_event: Callable[[], Event]) -> None:
+        if self.pgn:
+            check_target(self.pgn, self.db)
+        output = sys.stdout if self.as_json else None
+        with contextlib.redirect_stdout(sys.stderr):  # a user's game may print
+            summary, is_interrupted = self.play(make_event(), output)
+        if self.as_json:
+            print_json(**summary.to_json())
+        else:
+            show_summary(summary)
+        if is_interrupted:
+            raise SystemExit(130)
+
+    def play(self, event: Event, output: TextIO | None) -> tuple[Summary, bool]:
+        with open_workers(self.concurrency, self.scheduler) as workers:
+            if workers.size == 0:
+                print("Waiting for a worker to join the scheduler.")
+            runner = Runner(event, workers)
+            runner.check()
+            with Store(self.db) as store:
+                event_id = self.enter(store, runner.event)
+                try:
+                    with Progress(store, event_id, output) as progress:
+                        runner.run(store, event_id, on_games=progress.add)
+                    is_interrupted = False
+                except KeyboardInterrupt:
+                    is_interrupted = True
+                    workers.close()
+                    print(
+                        f"Interrupted. To go on, run it again{' with --resume' * (not self.file)}."
+                    )
+                if self.pgn and (aside := export(store, event_id, self.pgn, "pgn")):
+                    print(f"{self.pgn} held other games, which are now in {aside}")
+                return summarise(store, event_id), is_interrupted
+
+    def enter(self, store: Store, event: Event) -> int:
+        source = source_of(self.file, store) if self.file else event.name
         try:
-            with progress.live if progress.is_live else contextlib.nullcontext():
-                if progress.is_live:
-                    progress.show()
-                runner.run(event_id)
-        except KeyboardInterrupt:
-            interrupted = True
-            workers.close()
-            progress.note(f"Interrupted. To go on, run it again{'' if file else ' with --resume'}.")
-        if pgn and (aside := export(store, event_id, pgn, "pgn")):
-            progress.note(f"{pgn} held other games, which are now in {aside}")
-        summary = summarise(store, event_id)
-    if as_json:
-        print_json(**summary.to_json())
-    else:
-        show_summary(summary)
-    if interrupted:
-        raise SystemExit(130)
+            event_id = enter(store, event, source, self.resume)
+        except ChangedError as error:
+            remedy = "--restart" if self.file else "leave out --resume"
+            raise ValueError(f"{error} ({remedy})") from None
+        games, seed = store.info(event_id).games, store.identity(event_id)["seed"]
+        resumed = f", resumed after {games} games" if games else ""
+        print(f"{event.name}: event {event_id} in {self.db}, seed {seed}{resumed}")
+        return event_id

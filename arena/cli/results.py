@@ -1,0 +1,94 @@
+"""The commands that read results: `results`, `export`, `replay` and `rate`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from arena.cli.options import DEFAULT_DB, Db, EventNumber
+from engine.cli.common import JsonOption, print_json
+
+app = typer.Typer()
+
+
+@app.command()
+def results(
+    event: EventNumber = None,
+    list_events: Annotated[bool, typer.Option("--list", help="List the store's events.")] = False,
+    faults: Annotated[
+        bool, typer.Option("--faults", help="List the games lost by a fault, with the evidence.")
+    ] = False,
+    db: Db = DEFAULT_DB,
+    json: JsonOption = False,
+) -> None:
+    """Show a stored event's standings, even while it runs."""
+    from arena.cli.views.results import show_events, show_faults, show_summary
+    from arena.standings import summarise
+    from arena.store import Store
+
+    with Store(db, create=False) as store:
+        if list_events:
+            show_events(store, json)
+        elif faults:
+            show_faults(store, store.info(event).id, json)
+        elif json:
+            print_json(**summarise(store, store.info(event).id).to_json())
+        else:
+            show_summary(summarise(store, store.info(event).id))
+
+
+@app.command()
+def export(
+    file: Annotated[Path, typer.Argument(help="A .pgn, .json or .csv file to write.")],
+    format: Annotated[
+        Literal["pgn", "json", "csv", "standings"] | None,
+        typer.Option(help="By default, as the file's name says. `standings` is a CSV of those."),
+    ] = None,
+    event: EventNumber = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Write a stored event's games or standings to a file."""
+    from arena import export
+    from arena.store import Store
+
+    with Store(db, create=False) as store:
+        if aside := export.export(store, store.info(event).id, file, format):
+            typer.echo(f"{file} held other games, which are now in {aside}", err=True)
+
+
+@app.command()
+def replay(
+    number: Annotated[int, typer.Argument(min=1, max=2**62, help="The game's number.")] = 1,
+    delay: Annotated[
+        float | None,
+        typer.Option(min=0, max=3600, help="Seconds between moves, in place of waiting for Enter."),
+    ] = None,
+    event: EventNumber = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Step through a stored game."""
+    from arena.cli.views.replay import show_replay
+    from arena.store import Store
+
+    with Store(db, create=False) as store:
+        info = store.info(event)
+        found = store.games(info.id, after=number - 1, before=number + 1)
+    if not found:
+        raise ValueError(f"event {info.id} has no game {number}; it has {info.games} games")
+    show_replay(found[0].record, delay)
+
+
+@app.command()
+def rate(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE.pgn...", help="From any program.")],
+    anchor: Annotated[str | None, typer.Option(help="Fix this player's rating.")] = None,
+    anchor_elo: Annotated[
+        float, typer.Option(min=-1e5, max=1e5, help="The anchor's rating, or else the mean.")
+    ] = 0.0,
+    json: JsonOption = False,
+) -> None:
+    """Rate all the players of some PGN files together."""
+    from arena.cli.views.results import show_ratings
+    from arena.pgn_results import read_results
+
+    show_ratings(read_results(files), anchor, anchor_elo, json)

@@ -1,0 +1,64 @@
+"""Stepping through a game in the terminal."""
+
+import sys
+import time
+
+from rich.console import Console
+
+from arena.cli.views.results import plain_console
+from arena.export import describe_ending
+from arena.record import GameRecord, Note
+from arena.terminal.boards import draw
+
+PROMPT = "Enter: next, b: back, a number: go to that ply, q: quit > "
+
+
+def show_replay(record: GameRecord, delay: float | None) -> None:
+    """With no delay and no keyboard, it prints every position."""
+    console, ply, last = plain_console(), 0, len(record.moves)
+    asks = delay is None and sys.stdin.isatty() and console.is_terminal
+    console.print(" vs ".join(record.players))
+    while ply <= last:
+        show_position(console, record, ply)
+        if asks:
+            ply = asked_for(ply, last)
+        else:
+            ply += 1
+            time.sleep(delay or 0)
+
+
+def asked_for(ply: int, last: int) -> int:
+    try:
+        answer = input(PROMPT).strip().lower()
+    except EOFError:
+        answer = "q"
+    if answer.isdecimal():
+        return min(int(answer), last)
+    return {"": ply + 1, "b": max(ply - 1, 0), "q": last + 1}.get(answer[:1], ply)
+
+
+def show_position(console: Console, record: GameRecord, ply: int) -> None:
+    game = record.replay(max(ply - 1, 0))
+    console.print()
+    if ply:
+        mover, move = record.players[game.player], game.parse_move(record.moves[ply - 1])
+        chosen = ply - record.opening_plies
+        remark = describe_note(record.notes[chosen - 1]) if chosen > 0 else "opening"
+        console.print(f"Ply {ply}: {mover} plays {game.describe_move(move)} ({remark})")
+        game.play(move)
+    console.print(draw(game, 0, colour=console.is_terminal and not console.no_color))
+    if ply == len(record.moves):
+        console.print(f"{record.result}, {describe_ending(record)}", soft_wrap=True)
+
+
+def describe_note(note: Note) -> str:
+    score = None if note.score is None else f"{note.score / 100:+.2f}"
+    parts = (
+        score
+        if note.mate is None
+        else f"{'wins' if note.mate > 0 else 'loses'} in {abs(note.mate)}",
+        note.depth and f"depth {note.depth}",
+        f"{note.seconds:.3f} s",
+        note.clock is not None and f"{note.clock:.1f} s left",
+    )
+    return ", ".join(part for part in parts if part)

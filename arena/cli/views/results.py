@@ -140,9 +140,8 @@ def show_faults(store: Store, event_id: int, as_json: bool) -> None:
         if as_json:
             print_json(**game.to_json())
         else:
-            print(
-                f"Game {game.number}, {' vs '.join(record.players)}: {record.result}, {record.reason}"
-            )
+            players = " vs ".join(record.players)
+            print(f"Game {game.number}, {players}: {record.result}, {record.reason}")
             for line in record.detail.splitlines():
                 print(f"    {printable(line)}")
 

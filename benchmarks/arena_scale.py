@@ -1,0 +1,118 @@
+"""Quick games through the command, and ratings and pages over a million stored games. POSIX only."""
+
+import argparse
+import itertools
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from arena.entry import enter, settled
+from arena.event import new_event
+from arena.export import to_pgn
+from arena.formats import FORMATS, fixtures
+from arena.pgn_results import read_results
+from arena.record import NOTE, GameRecord
+from arena.standings import summarise
+from arena.statistics.elo import expected_score
+from arena.statistics.ratings import rate
+from arena.store import Store
+from arena.store.rows import row_of
+from benchmarks.harness import best_time, met, report_limit, report_ratio
+
+AGENTS, GAMES_EACH = 200, 52  # 1,034,800 games
+
+
+def match(agent: str, games: int, concurrency: int = 1) -> tuple[float, float, float]:
+    """Seconds, CPU seconds (of one process only) and peak megabytes, start-up included."""
+    command = [sys.executable, "-P", "-m", "arena", "match", "random", agent, "--seed", "1"]
+    command += ["--game", "connect-four", "--games", str(games), "--concurrency", str(concurrency)]
+    with tempfile.TemporaryDirectory() as folder:
+        started, quiet = time.perf_counter(), subprocess.DEVNULL
+        process = subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        with Store(Path(folder, "plyground.db")) as store:
+            assert process.returncode == 0 and store.info().games == games
+    return seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def speed(games: int) -> None:
+    for agent in ("random", "alphabeta:depth=1", "minimax:depth=2"):
+        seconds, cpu, _ = match(agent, games)
+        print(
+            f"random vs {agent}: {games / seconds:.0f} games/s, {games / cpu:.0f} per CPU second"
+            f"  (target 5000 per core: {met(games / cpu >= 5000)})"
+        )
+
+
+def scaling(games: int) -> None:
+    one, two = (games / match("alphabeta:depth=1", games, count)[0] for count in (1, 2))
+    report_ratio("two workers", two, "one", one, "games/s", target=1.8)
+
+
+def memory(games: int) -> None:
+    few, many = (match("random", count)[2] for count in (games // 5, games))
+    print(f"peak memory: {few:.0f} MB after {games // 5} games, {many:.0f} MB after {games}")
+
+
+def fill(store: Store, pgn: Path) -> int:
+    """A round-robin whose results are drawn by lot, and whose moves only look like a game's."""
+    event = settled(new_event("connect-four", ["random"] * AGENTS, games=GAMES_EACH))
+    event_id, chance = enter(store, event), random.Random(0)
+    strengths = {name: chance.gauss(0, 200) for name in event.names}
+    stage = FORMATS[event.format](event, [])
+    store.add_stage(event_id, 0, stage)
+    scheduled = fixtures([stage])
+    heading = to_pgn(GameRecord(event.game, "", ("%s", "%s")), {"Result": "%s"}).partition("\n\n")[
+        0
+    ]
+    with pgn.open("w") as file:
+        while batch := list(itertools.islice(scheduled, 20_000)):
+            rows = []
+            for fixture in batch:
+                players = fixture.first, fixture.second
+                lead = strengths[fixture.first] - strengths[fixture.second]
+                record = GameRecord(event.game, "", players, list(str(chance.getrandbits(70))))
+                record.winner = int(chance.random() > expected_score(lead))
+                record.termination, record.packed_notes = "normal", bytearray(NOTE.size * 21)
+                rows.append(row_of(fixture, record))
+                file.write(heading % (*players, record.result))
+                file.write(f"\n\n{rows[-1].moves} {record.result}\n\n")
+            store.add_games(event_id, rows)
+    return event_id
+
+
+def million(_: int) -> None:
+    with tempfile.TemporaryDirectory() as folder, Store(Path(folder, "big.db")) as store:
+        event = fill(store, pgn := Path(folder, "big.pgn"))
+        print(f"{store.info().games} games of {AGENTS} agents")
+        for task, work, most in (
+            ("ratings and standings from the store", lambda: summarise(store, event), 5),
+            ("ratings from PGN", lambda: rate(read_results([pgn]).tallies), 5),
+            ("a page of games", lambda: store.games(event, after=900_000), 0.2),
+            ("a page of one agent's games", lambda: store.games(event, agent="random-77"), 0.2),
+            (
+                "a page of one pairing's games",
+                lambda: store.games(event, agent="random-7", opponent="random-150"),
+                0.2,
+            ),
+        ):
+            report_limit(task, best_time(work, 2)[0], "s", at_most=most)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (speed, scaling, memory, million)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts)
+    parser.add_argument("--games", type=int, default=100_000)
+    options = parser.parse_args()
+    for name in [options.only] if options.only else parts:
+        parts[name](options.games)
+
+
+if __name__ == "__main__":
+    main()

@@ -101,7 +101,7 @@ class Facts:
         rule, values = reason
         bindings = dict(zip(rule.variables, values, strict=True))
         premises = (condition.fill(bindings) for condition in rule.conditions)
-        subgoals = (self.proof(p) if isinstance(p, Atom) else Goal(p) for p in premises)
+        subgoals = (self.proof(p) if isinstance(p, Atom) else Goal[Condition](p) for p in premises)
         return Goal(fact, subgoals, method=rule.name)
 
     def __contains__(self, fact: Atom | str) -> bool:

@@ -57,7 +57,7 @@ class RulePlayer:
 
     def choose(self, position: Any, seed: int | None = None) -> str:
         """Chance picks among the moves that the rules find equally good."""
-        return random.Random(seed).choice(self.decide(position).options)
+        return str(random.Random(seed).choice(self.decide(position).options))
 
     def explain(self, position: Any, move: Any) -> Goal[Any]:
         """A goal tree of the reasons for a move, or else of the reason against it."""

@@ -5,7 +5,7 @@ import importlib.util
 if not all(map(importlib.util.find_spec, ("sklearn", "skops"))):
     raise ValueError("the classic learners need an extra: pip install 'plyground[learn]'")
 
-from engine.learn.learners.fitting import LEARNERS, Report, learn
+from engine.learn.learners.fitting import LEARNERS, Report, learn, named
 from engine.learn.learners.model import Model
 from engine.learn.learners.positions import Positions, from_games
 from engine.learn.learners.printing import tree_text
@@ -19,6 +19,7 @@ __all__ = [
     "from_games",
     "learn",
     "load_model",
+    "named",
     "save_model",
     "tree_text",
 ]

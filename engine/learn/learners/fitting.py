@@ -47,6 +47,20 @@ LEARNERS: dict[str, Callable[[Row], Any]] = {
 }
 """What makes each classifier, to suit the rows that it will learn."""
 
+OTHER_NAMES = {"knn": "neighbours", "neighbors": "neighbours", "naive-bayes": "bayes"}
+
+
+def known(name: str) -> str:
+    name = name.strip().lower()
+    if name not in LEARNERS | OTHER_NAMES:
+        raise ValueError(f"there is no learner {name!r:.40}; choose from {', '.join(LEARNERS)}")
+    return OTHER_NAMES.get(name, name)
+
+
+def named(text: str) -> list[str]:
+    """The learners in "tree,svm", or "all"."""
+    return list(LEARNERS if text.lower() == "all" else map(known, text.split(",")))
+
 
 class Report(NamedTuple):
     learner: str
@@ -59,11 +73,18 @@ class Report(NamedTuple):
     baseline: float
     """The accuracy of always naming the result that was commonest in training."""
 
+    def __str__(self) -> str:
+        return (
+            f"{self.learner}: {self.accuracy:.1%} right on {self.tested_positions:,} positions of "
+            f"{self.tested_games:,} games that it did not train on\n"
+            f"  Always naming the commonest result gets {self.baseline:.1%}. It trained on "
+            f"{self.trained_positions:,} positions of {self.trained_games:,} games."
+        )
+
 
 def learn(learner: str, positions: Positions, seed: int = 0) -> tuple[Model, Report]:
     """Whole games are held out, since positions of one game give each other's results away."""
-    if learner not in LEARNERS:
-        raise ValueError(f"there is no learner {learner!r}; choose from {', '.join(LEARNERS)}")
+    learner = known(learner)
     rows, results, games = map(np.array, (positions.rows, positions.results, positions.games))
     trained, tested = split(games, np.random.default_rng(seed))
     if learner == "neighbours":

@@ -15,7 +15,7 @@ RESULT_NAMES = {WON: "win", DRAWN: "draw", LOST: "loss"}
 @dataclass
 class Positions:
     family: str
-    most: int = 200_000
+    most: int = 100_000
     rows: list[Row] = field(default_factory=list)
     results: list[int] = field(default_factory=list)
     games: list[int] = field(default_factory=list)

@@ -1,0 +1,3 @@
+from ext.search.evaluator import Evaluator
+
+class Blind(Evaluator): ...

@@ -152,13 +152,12 @@ class Linear(Expression):
     ) -> None:
         self._terms, self._constant, self._earlier = terms, constant, earlier
 
-    def shifted_variable(self) -> tuple[Variable, int] | None:
-        """The two parts, if this is just a variable plus a constant."""
+    def without_offset(self) -> tuple[Expression, int]:
+        """Two parts that add up to this: one term and a constant, if it has no more than that."""
         if not self._terms and isinstance(self._earlier, Variable):
             return self._earlier, self._constant
         terms, constant = self.merged()
-        first = next(iter(terms), None)
-        return (first, constant) if isinstance(first, Variable) and terms == {first: 1} else None
+        return (next(iter(terms)), constant) if list(terms.values()) == [1] else (self, 0)
 
     def merged(self) -> tuple[dict[Expression, int], int]:
         parts = [(self._terms, self._constant)]

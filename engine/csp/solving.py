@@ -95,8 +95,8 @@ def ranks(encoding: Encoding, options: Options) -> list[int]:
     tiers = [1] * len(encoding.domains)
     for index in encoding.derived:
         tiers[index] = 2
-    chosen = options.get("branch_on", ())
-    first = [encoding.index(selected(x)) for x in members(chosen)]
+    chosen = options.get("branch_on")
+    first = [] if chosen is None else [encoding.index(selected(x)) for x in members(chosen)]
     for index in first:
         tiers[index] = 0
     if order_in(options) != Ordering.INPUT:

@@ -181,11 +181,11 @@ def all_different(encoding: Encoding, operands: Sequence[Any]) -> None:
     """A variable plus a constant needs no variable of its own."""
     variables, offsets = [], []
     for operand in operands:
-        shifted = operand.shifted_variable() if isinstance(operand, Linear) else None
-        if shifted is None or abs(shifted[1]) > MOST_OFFSET:
-            shifted = as_variable(encoding, operand), 0
-        variables.append(encoding.index(shifted[0]))
-        offsets.append(shifted[1])
+        variable, offset = operand.without_offset() if type(operand) is Linear else (operand, 0)
+        if type(variable) is not Variable or abs(offset) > MOST_OFFSET:
+            variable, offset = as_variable(encoding, operand), 0
+        variables.append(encoding.index(variable))
+        offsets.append(offset)
     encoding.different(variables, offsets)
 
 

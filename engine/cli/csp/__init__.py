@@ -8,8 +8,8 @@ import typer
 from engine.cli.common import JsonOption, TimeOption
 
 app = typer.Typer()
-csp = typer.Typer(no_args_is_help=True)
-app.add_typer(csp, name="csp", help="Solve n-queens, sudoku and graph colouring.")
+group = typer.Typer(no_args_is_help=True)
+app.add_typer(group, name="csp", help="Solve n-queens, sudoku and graph colouring.")
 
 PropagationOption = Annotated[str, typer.Option(help="none, forward, singletons, arc or auto.")]
 OrderOption = Annotated[str, typer.Option(help="input, most-constrained or failure-weighted.")]
@@ -20,7 +20,7 @@ SeedOption = Annotated[int, typer.Option(help="For the random choices after a re
 CountOption = Annotated[bool, typer.Option("--count", help="Count the solutions instead.")]
 
 
-@csp.command()
+@group.command()
 def queens(
     n: int,
     count: CountOption = False,
@@ -40,7 +40,7 @@ def queens(
     job.solve_model(model, count, lambda solution: solution[columns], draw_queens)
 
 
-@csp.command()
+@group.command()
 def sudoku(
     file: Annotated[Path, typer.Argument(help="Puzzles of 81 cells, with 0 or . for a blank.")],
     count: CountOption = False,
@@ -64,8 +64,8 @@ def sudoku(
         solve(puzzle)
 
 
-@csp.command("colour", hidden=True)
-@csp.command()
+@group.command("colour", hidden=True)
+@group.command()
 def color(
     file: Annotated[Path, typer.Argument(help="A DIMACS .col file or a CSV edge list.")],
     colors: Annotated[

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from engine.paths import Graph
 
 app = typer.Typer()
-path = typer.Typer(no_args_is_help=True)
-app.add_typer(path, name="path", help="Find paths on grids and graphs, and solve sliding tiles.")
+group = typer.Typer(no_args_is_help=True)
+app.add_typer(group, name="path", help="Find paths on grids and graphs, and solve sliding tiles.")
 
 AlgorithmOption = Annotated[
     str | None,
@@ -30,7 +30,7 @@ MemoryOption = Annotated[
 BeamOption = Annotated[int, typer.Option(help="The states that beam search keeps at each depth.")]
 
 
-@path.command()
+@group.command()
 def grid(
     file: Annotated[Path, typer.Argument(metavar="MAP", help="A Moving AI .map file.")],
     start: Annotated[str | None, typer.Option("--from", metavar="X,Y")] = None,
@@ -71,7 +71,7 @@ def grid(
         write_whole(svg, draw_svg(terrain, route))
 
 
-@path.command()
+@group.command()
 def graph(
     file: Annotated[Path, typer.Argument(help="A CSV edge list or a DIMACS file.")],
     start: Annotated[str, typer.Option("--from", metavar="NODE")],
@@ -98,7 +98,7 @@ def graph(
     Printer(algorithm, compare, beam_width, time, memory, json).solve(problem, "path")
 
 
-@path.command()
+@group.command()
 def tiles(
     board: Annotated[
         list[str] | None, typer.Argument(help="The tiles by rows, with 0 for the blank.")
@@ -130,7 +130,7 @@ def tiles(
         printer.solve(puzzle, "moves")
 
 
-@path.command()
+@group.command()
 def problem(
     name: Annotated[str, typer.Argument(metavar="FILE.py:CLASS", help="Your own problem.")],
     check: Annotated[bool, typer.Option("--check", help="Check its heuristic instead.")] = False,

@@ -1,6 +1,10 @@
 # Running the constraints until none can prune any more.
 
-cdef int LONGEST_REST = 64  # runs
+# For each run in which a filter finds nothing, it skips this many more from then on. The work of
+# a large filter grows with the square of its variables, and so does its rest.
+cdef double REST_PER_RUN = 0.08
+cdef double REST_PER_PAIR = 0.00025
+cdef double LONGEST_REST = 64
 
 
 cdef class Propagator:
@@ -15,13 +19,15 @@ cdef class Propagator:
     cdef bint is_costly  # it waits until the others are done
     cdef bint queued
     cdef void* next_in_queue
-    cdef int wasted_runs, runs_to_skip
+    cdef double rest
+    cdef int runs_to_skip
 
     def __cinit__(self, Store store not None, scope, *_):
+        cdef int place
         self.store, self.arity, self.wakes_on = store, len(scope), CHANGED
         self.scope = <Variable**> store.allocate(self.arity, sizeof(Variable*))
-        for place, index in enumerate(scope):
-            self.scope[place] = store.variable(index)
+        for place in range(self.arity):
+            self.scope[place] = store.variable(scope[place])
 
     cdef int run(self) except -1 nogil:
         """False if the constraint cannot hold, or the budget has run out."""
@@ -36,17 +42,18 @@ cdef class Propagator:
         if self.runs_to_skip and self.store.propagation == AUTO and self.store.has_branched:
             self.runs_to_skip -= 1
             return True
-        cdef int64_t changes = self.store.trail_length
         cdef bint holds = self.filter()
         if not holds:
-            self.wasted_runs //= 4
-        elif self.store.trail_length == changes:
-            self.wasted_runs = min(self.wasted_runs + 1 + self.arity // 64, 4 * LONGEST_REST)
-        self.runs_to_skip = self.wasted_runs // 4
+            self.rest /= 4
+        elif self.store.changed_count == 0:
+            self.rest += REST_PER_RUN + REST_PER_PAIR * self.arity * self.arity
+            self.rest = min(self.rest, LONGEST_REST)
+        self.runs_to_skip = <int> self.rest
         return holds
 
     cdef int64_t* integers(self, object values) except NULL:
         """A number for each variable, as an array."""
+        cdef int place
         cdef int64_t* array = <int64_t*> self.store.allocate(self.arity, sizeof(int64_t))
         for place in range(self.arity):
             array[place] = values[place]

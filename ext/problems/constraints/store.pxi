@@ -15,10 +15,11 @@ cpdef enum Propagation:
     ARC
 
 
-cdef struct Change:
-    Variable* variable  # NULL where a level begins
-    int64_t low, high, size
-    int64_t hole  # the bit that was cleared, or -1
+# The trail is a stack of words, so that a hole, the commonest change, takes just one. The top word
+# of an entry says what it is:
+#   0         the beginning of a level;
+#   negative  a hole: the complement of the variable's index times WIDEST, plus the bit;
+#   positive  the address of a variable, whose old low, high and size lie beneath.
 
 
 @cython.final
@@ -30,7 +31,7 @@ cdef class Store:
     cdef int count
     cdef char* stale  # for each block: one of its variables has changed
 
-    cdef Change* trail
+    cdef int64_t* trail
     cdef int64_t trail_length, trail_capacity
     cdef int64_t epoch  # changes with each level that is opened or closed
 
@@ -65,6 +66,7 @@ cdef class Store:
 
     cdef int create(self, Meter meter, list domains) except -1:
         """A domain is a range of step 1, or a sorted tuple that fits a bitset. None is empty."""
+        cdef int index
         self.meter, self.count, self.epoch = meter, len(domains), 1
         self.variables = <Variable*> self.allocate(self.count, sizeof(Variable))
         self.changed = <Variable**> self.allocate(self.count + 1, sizeof(Variable*))
@@ -117,38 +119,50 @@ cdef class Store:
 
     # The trail.
 
-    cdef inline bint log(self, Change change) noexcept nogil:
-        if self.trail_length == self.trail_capacity and not enlarge(
-            <void**> &self.trail, &self.trail_capacity, 8 * self.count, sizeof(Change), self.meter
+    cdef inline int64_t* extend_trail(self, int words) noexcept nogil:
+        """Where to write a new entry, or NULL if memory has run out."""
+        if self.trail_length + words > self.trail_capacity and not enlarge(
+            <void**> &self.trail, &self.trail_capacity, 32 * self.count, sizeof(int64_t), self.meter
         ):
-            return False
-        self.trail[self.trail_length] = change
-        self.trail_length += 1
-        return True
+            return NULL
+        self.trail_length += words
+        return self.trail + self.trail_length - words
+
+    cdef inline bint log(self, int64_t word) noexcept nogil:
+        cdef int64_t* entry = self.extend_trail(1)
+        if entry:
+            entry[0] = word
+        return entry != NULL
 
     cdef inline bint save_bounds(self, Variable* x) noexcept nogil:
         if x.saved_in == self.epoch:
             return True
-        x.saved_in = self.epoch
-        return self.log(Change(x, x.low, x.high, x.size, -1))
+        cdef int64_t* entry = self.extend_trail(4)
+        if entry:
+            entry[0], entry[1], entry[2], entry[3] = x.low, x.high, x.size, <size_t> x
+            x.saved_in = self.epoch
+        return entry != NULL
 
     cdef inline bint open_level(self) noexcept nogil:
         self.epoch += 1
-        return self.log(Change(NULL, 0, 0, 0, -1))
+        return self.log(0)
 
     cdef inline void close_level(self) noexcept nogil:
         """Undo every change since the last level was opened."""
-        cdef Change* change = self.trail + self.trail_length - 1
-        cdef char* stale = self.stale
+        cdef int64_t* top = self.trail + self.trail_length - 1
         cdef Variable* x
-        while change.variable:
-            x = change.variable
-            x.low, x.high, x.size = change.low, change.high, change.size
-            if change.hole >= 0:
-                flip_bit(x.bits, change.hole)
-            stale[x.index >> BLOCK_BITS] = True
-            change -= 1
-        self.trail_length = change - self.trail
+        while top[0]:
+            if top[0] < 0:
+                x = &self.variables[<uint64_t> ~top[0] // WIDEST]
+                flip_bit(x.bits, <uint64_t> ~top[0] % WIDEST)
+                x.size += 1
+                top -= 1
+            else:
+                x = <Variable*> <size_t> top[0]
+                top -= 4
+                x.low, x.high, x.size = top[1], top[2], top[3]
+            self.stale[x.index >> BLOCK_BITS] = True
+        self.trail_length = top - self.trail
         self.epoch += 1
 
     # Changes.
@@ -167,17 +181,24 @@ cdef class Store:
     cdef inline bint remove(self, Variable* x, int64_t value) noexcept nogil:
         if not contains(x, value):
             return True
-        if x.bits == NULL:  # a hole cannot be kept, so the constraint is checked again later
-            return self.clamp(x, x.low + (value == x.low), x.high - (value == x.high))
-        if x.size == 1 or not self.log(Change(x, x.low, x.high, x.size, value - x.base)):
+        if x.low < value < x.high:
+            return self.make_hole(x, value)
+        if x.size == 1 or not self.save_bounds(x):
+            return False
+        x.size -= 1
+        x.low = value_from(x, x.low + (value == x.low))
+        x.high = value_up_to(x, x.high - (value == x.high))
+        self.notify(x, NARROWED)
+        return True
+
+    cdef inline bint make_hole(self, Variable* x, int64_t value) noexcept nogil:
+        if x.bits == NULL:  # it cannot keep one, so the constraint is checked once it is fixed
+            return True
+        if not self.log(~(<int64_t> x.index * WIDEST + value - x.base)):
             return False
         flip_bit(x.bits, value - x.base)
         x.size -= 1
-        if x.low < value < x.high:
-            self.notify(x, CHANGED)
-        else:
-            x.low, x.high = value_from(x, x.low), value_up_to(x, x.high)
-            self.notify(x, NARROWED)
+        self.notify(x, CHANGED)
         return True
 
     cdef inline bint remove_all(self, Variable* x, int64_t start, uint64_t values) noexcept nogil:

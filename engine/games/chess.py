@@ -1,5 +1,6 @@
 """Chess and Chess960: python-chess's boards and moves, over the compiled rules."""
 
+import re
 from typing import Any, Self
 
 import chess
@@ -182,6 +183,8 @@ def spellings(text: str) -> list[str]:
     lower = typed.lower()
     if castling := {"oo": "O-O", "ooo": "O-O-O"}.get(lower.replace("0", "o").replace("-", "")):
         return [castling]
+    if re.fullmatch("[a-h][1-8][-x]?[a-h][1-8]", lower):
+        return [typed, lower]  # b2c3 starts on b2; it is not the bishop on the second rank
     return [typed, lower, lower.capitalize()]
 
 

@@ -133,6 +133,7 @@ def test_moves_as_people_type_them(typed, meant):
     ("fen", "typed", "reason"),
     [
         (None, "e5", "not a legal move"),
+        ("4k3/8/8/8/8/8/3B4/4K3 w - - 0 1", "b2c3", "not a legal move"),
         (None, "hello", "not a chess move"),
         (None, "0000", "not a chess move"),
         ("4k3/8/8/8/8/8/4K3/R6R w - - 0 1", "Rd1", "ambiguous"),

@@ -54,6 +54,20 @@ def hint(sitting: Sitting, _: str) -> None:
     sitting.screen.say(f"Hint: {game.describe_move(result.move)}  ({thought(game, result)})")
 
 
+def why(sitting: Sitting, move: str) -> None:
+    explain = getattr(sitting.opponent, "explain", None)
+    if explain is None:
+        raise ValueError("this opponent gives no reasons; play with --opponent rules")
+    earlier = sitting.game.copy()
+    while earlier.ply:
+        played = earlier.undo()
+        if earlier.player != sitting.side:
+            other = move.removeprefix("not ").strip()
+            sitting.screen.say(explain(earlier, other or played).how())
+            return
+    raise ValueError("your opponent has not moved yet")
+
+
 def list_moves(sitting: Sitting, _: str) -> None:
     game = unfinished(sitting)
     names = [game.describe_move(move) for move in game.legal_moves()]
@@ -156,6 +170,7 @@ def save_path(sitting: Sitting, name: str) -> Path:
 COMMANDS = {
     "help": Command(show_help, "", "show this list"),
     "hint": Command(hint, "", "ask the engine for a good move"),
+    "why": Command(why, "[MOVE]", "ask a rules opponent why it moved so, or why not another way"),
     "moves": Command(list_moves, "", "list the legal moves"),
     "board": Command(show_board, "", "show the board again, and the moves so far"),
     "undo": Command(undo, "", "take back your last move"),

@@ -1,5 +1,6 @@
 """Positions to learn from, each labelled as won, drawn or lost for the player to move."""
 
+import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -36,24 +37,31 @@ class Positions:
 
 
 def from_games(
-    kind: Game, games: Iterable[tuple[Game, int | None]], most: int = Positions.most
+    kind: Game,
+    games: Iterable[tuple[Game, int | None]],
+    most: int = Positions.most,
+    per_game: int | None = None,
 ) -> Positions:
     """From games of one kind, each played to its end and given with its winner.
 
     A game that repeats an earlier one is left out, or it could be both learned and tested on.
+    `per_game` takes only so many positions of each, at random.
     """
     positions = Positions(family_of(kind), most)
     seen: set[Sequence[Any]] = set()
+    chance = random.Random(0)
     for played, winner in games:
         game = played.copy()
         moves = (game.start, *map(game.format_move, game.history))
         if moves in seen or family_of(game) != positions.family:
             continue
         seen.add(moves)
+        plies = set(chance.sample(range(game.ply), min(game.ply, per_game or game.ply)))
         while game.ply:
             game.undo()
-            result = DRAWN if winner is None else WON if winner == game.player else LOST
-            positions.add(game, result, len(seen))
+            if game.ply in plies:
+                result = DRAWN if winner is None else WON if winner == game.player else LOST
+                positions.add(game, result, len(seen))
         if positions.is_full:
             break
     return positions

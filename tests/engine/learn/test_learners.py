@@ -171,3 +171,9 @@ def test_a_file_that_is_not_a_sound_model_is_refused(tree, tmp_path):
         path.write_bytes(content)
         with pytest.raises(ValueError, match=cause):
             learners.load_model(path)
+
+
+def test_the_solver_labels_positions_with_their_true_results():
+    positions = learners.from_solver(as_game(Pile()), games=20)
+    assert len(positions.rows) > 50
+    assert positions.results == [1 if row[0] else -1 for row in positions.rows]

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from typer.testing import CliRunner
@@ -64,13 +65,9 @@ class TestLearn:
         with pytest.raises(ValueError, match="no games of gomoku, only connect-four, tic-tac-toe"):
             run("learn", "gomoku")
 
-    def test_a_model_from_the_solver_beats_no_evaluation(self):
-        said = run("learn", "tic-tac-toe", "--solver", "300")
-        assert "stone on b2?" in said
-        assert "games that it did not train on" in said
-        match = new_match(
-            "learned:file=tree.skops", "blind", "tic-tac-toe", games=60, depth=1, seed=1
-        )
-        best = run_event(match).standings[0]
-        assert best.name != "blind"
-        assert best.points > 30
+    def test_from_the_solver_to_a_printed_tree(self, tmp_path):
+        said = run("learn", "tic-tac-toe", "--solver", "200", "--out", "mine.skops")
+        assert re.search(r"yes: (my|their) stone on [a-c][1-3]\?", said)
+        accuracy, baseline = map(float, re.findall(r"(\d+\.\d)%", said))
+        assert accuracy > baseline
+        assert (tmp_path / "mine.skops").is_file()

@@ -15,7 +15,7 @@ from ext.search.evaluator cimport Evaluator
 
 cdef enum:
     BATCH = 256  # the clock is looked at between batches
-    MOST_WANTED = 20_000  # in one pass
+    NODES_PER_NOTE = 32  # a long pass may note more, so that passes never cost most of the time
     MOST_KNOWN = 2_000_000
     LONGEST_PASS = 1_000_000  # seconds
 
@@ -29,10 +29,11 @@ cdef class Estimates(Evaluator):
     cdef object model
     cdef dict known, wanted
     cdef bint may_guess
+    cdef int64_t room  # for notes in one pass. Later ones rest on guesses, and are seldom needed
 
     def __init__(self, model):
         self.model, self.known, self.wanted = model, {}, {}
-        self.needs_gil = True
+        self.needs_gil, self.room = True, BATCH
 
     cpdef Evaluator attach(self, Game game):
         self.model.check(game)
@@ -42,7 +43,7 @@ cdef class Estimates(Evaluator):
         with gil:
             key = game.hash() if game.has_key else self.model.row(game).tobytes()
             if key not in self.known:
-                if key not in self.wanted and len(self.wanted) < MOST_WANTED:
+                if key not in self.wanted and len(self.wanted) < self.room:
                     self.wanted[key] = self.model.row(game)
                 if self.may_guess:
                     return 0
@@ -103,6 +104,7 @@ cdef class BatchedSearch(Deepening):
 
     cdef object search_once(self, Budget budget):
         self.estimates.wanted.clear()
+        self.estimates.room = BATCH + self.meter.nodes // NODES_PER_NOTE
         self.engine.clear()  # its table holds guesses
         return self.engine.search(self.game, budget)
 

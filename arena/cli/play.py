@@ -32,6 +32,8 @@ def play(
     seed: Annotated[int | None, typer.Option(help="Make the opponent's luck repeatable.")] = None,
 ) -> None:
     """Play a game against the engine."""
+    import random
+
     from arena.terminal import saves
     from arena.terminal.screen import Screen
     from arena.terminal.sitting import Sitting
@@ -42,6 +44,8 @@ def play(
     if load is not None and position is not None:
         raise ValueError("give --load or --position, not both")
     if load is None:
+        if game.strip().lower() == "chess960" and position is None:
+            game = f"chess960:number={random.Random(seed).randrange(960)}"
         start = new_game(game, position)
         saved = saves.Saved(start, start.player, level)
     else:

@@ -133,8 +133,7 @@ def set_level(sitting: Sitting, number: str) -> None:
         raise ValueError(f"choose a level from 1 to {FULL_STRENGTH}, as in: level 3")
     if sitting.opponent_spec is not None:
         raise ValueError(f"levels are for the built-in opponent, not {sitting.opponent_spec}")
-    sitting.level = int(number)
-    sitting.seat_players()
+    sitting.seat_players(sitting.game, sitting.side, int(number))
     sitting.screen.say(f"Level {number}.")
     raise Changed
 

@@ -43,15 +43,17 @@ class Sitting:
         self.begin(start)
 
     def begin(self, start: saves.Saved) -> None:
-        self.game, self.side, self.level = start.game, start.side, start.level or self.level
-        self.seat_players()
+        self.seat_players(start.game, start.side, start.level or self.level)
         self.kept_moves = list(self.referee.record.moves)
 
-    def seat_players(self) -> None:
-        built_in = f"alphabeta:level={self.level},name=Plyground (level {self.level})"
+    def seat_players(self, game: Game, side: int, level: int) -> None:
+        """If the opponent cannot play this game, nothing changes."""
+        built_in = f"alphabeta:level={level},name=Plyground (level {level})"
         spec = parse_agent(self.opponent_spec or built_in, move_time=self.seconds, margin=GRACE)
+        opponent = new_agent(spec)
+        opponent.check(game)
         self.opponent.close()
-        self.opponent = new_agent(spec)
+        self.game, self.side, self.level, self.opponent = game, side, level, opponent
         seats = [(Person(self), Limits()), (Watched(self.opponent, self.screen), spec.limits)]
         agents, limits = zip(*(seats if self.side == 0 else reversed(seats)), strict=True)
         self.referee = Referee(self.game, agents, limits, seed=self.random.getrandbits(63))

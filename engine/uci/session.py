@@ -31,7 +31,7 @@ class Session:
         self.tasks: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
         self.commands: dict[str, Callable[[str], None]] = {
             "uci": self.introduce,
-            "isready": lambda _: self.when_ready("readyok"),
+            "isready": self.answer_ready,
             "setoption": lambda text: self.tasks.put(lambda: self.player.set_option(text)),
             "position": lambda text: self.tasks.put(lambda: self.player.position.set(text)),
             "ucinewgame": lambda _: self.tasks.put(lambda: self.player.new_game()),
@@ -75,15 +75,15 @@ class Session:
 
     def introduce(self, _: str) -> None:
         names = ["id name Plyground", "id author the Plyground authors"]
-        self.when_ready("\n".join([*names, *(option.declaration() for option in OPTIONS), "uciok"]))
+        self.send("\n".join([*names, *(option.declaration() for option in OPTIONS), "uciok"]))
         self.tasks.put(lambda: self.player)
 
-    def when_ready(self, reply: str) -> None:
+    def answer_ready(self, _: str) -> None:
         """Reply once earlier commands are done, but never wait for a search."""
         if self.unanswered:
-            self.send(reply)
+            self.send("readyok")
         else:
-            self.tasks.put(partial(self.send, reply))
+            self.tasks.put(partial(self.send, "readyok"))
 
     def go(self, text: str) -> None:
         # An earlier search that has no end of its own would keep this one waiting for ever.

@@ -221,3 +221,12 @@ def test_further_signals_do_not_cut_the_last_save_short():
     with pytest.raises(KeyboardInterrupt), before_leaving(save):
         signal.raise_signal(signal.SIGTERM)
     assert done
+
+
+def test_an_opponent_that_cannot_play_a_loaded_game_keeps_the_present_one(play, program):
+    play("connect-four", "save other.json")
+    sitting, shown = play(
+        "chess", "load other.json", "e4", opponent=f"uci:{program('stockfish')}:depth=1"
+    )
+    assert "Cannot load" in shown
+    assert (sitting.game.spec, sitting.game.ply) == ("chess", 2)

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -11,14 +11,15 @@ from arena import shipping
 from arena.adjudication import Adjudication
 from arena.agents import Agent, AgentSpec
 from arena.formats import Fixture
-from arena.openings import Generator, Opening, mix
+from arena.openings import Generator, Opening
 from arena.record import NOTE, GameRecord, Note, unpack_note
 from arena.referee import Referee
 from arena.sources import verify
 from arena.stable import STABLE
 from arena.store.rows import GameRow, row_of
 from arena.workers import report
-from engine.games import Game, new_game
+from engine.games import Game, IllegalMoveError, PositionError, new_game
+from ext.talk.seeds import mix
 
 BATCH_SECONDS = 0.25  # no game of a batch is begun after this, so that results are stored soon
 
@@ -158,7 +159,11 @@ def play_in_turn(order: Order) -> Iterator[GameRow]:
 
 def opening_for(order: Order, pair: int) -> Game:
     if order.book:
-        return new_game(order.game, *order.book[pair])
+        with suppress(IllegalMoveError, PositionError):  # the lines of a large book are untried
+            game = new_game(order.game, *order.book[pair])
+            if not game.outcome():
+                _ = game.start  # worked out once, for both copies
+                return game
     if getattr(this_thread, "run", None) != order.run:
         this_thread.generator = Generator(order.game, order.seed, order.opening_plies)
         this_thread.run = order.run

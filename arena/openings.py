@@ -10,12 +10,14 @@ from engine.budget import Budget
 from engine.files import read_text
 from engine.games import Game, new_game
 from engine.search import Engine
+from ext.talk.seeds import mix
 
-MASK = 2**64 - 1
 MOST_PLIES = 200
 CANDIDATES = 12  # random lines tried for each opening
 FAIR_SCORE = 120
 REMEMBERED = 20_000
+LARGE_BOOK = 400_000  # characters. Such a book is checked for its form, and each line when played
+FEN = re.compile(r"\w+(/\w+){7}\s+[wb]\s+[\w-]+\s+[\w-]+(\s+\d+\s+\d+)?")
 MOVE_NUMBER = re.compile(r"^\d+\.+")
 
 
@@ -49,14 +51,6 @@ class Openings:
         return random.Random(seed).sample(book, len(book)) if self.shuffle else book
 
 
-def mix(seed: int, number: int) -> int:
-    """A 63-bit seed that has no visible link to its neighbours' (SplitMix64)."""
-    value = (seed + (number + 1) * 0x9E3779B97F4A7C15) & MASK
-    value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9 & MASK
-    value = (value ^ value >> 27) * 0x94D049BB133111EB & MASK
-    return (value ^ value >> 31) >> 1
-
-
 def read_openings(path: Path, game: str, plies: int | None) -> list[Opening]:
     """Lines in which the game is already over are left out."""
     text, suffix = read_text(path), path.suffix.lower()
@@ -71,6 +65,8 @@ def read_openings(path: Path, game: str, plies: int | None) -> list[Opening]:
     from engine.pgn import read_games
 
     chess960 = game.startswith("chess960")
+    if len(text) > LARGE_BOOK and (is_pgn or suffix in (".epd", ".fen")):
+        return skim_pgn(path, text, plies) if is_pgn else skim_epd(path, text)
     if is_pgn:
         boards = (found.end().board() for found in read_games(path, plies=plies))
     elif suffix in (".epd", ".fen") or re.search(r"(/\w{1,8}){7}", text):
@@ -84,6 +80,32 @@ def read_openings(path: Path, game: str, plies: int | None) -> list[Opening]:
             raise ValueError(f"{path}: {position.start} is a position of chess960, not chess")
         if not position.outcome():
             openings.append(opening_of(position))
+    return openings
+
+
+def skim_epd(path: Path, text: str) -> list[Opening]:
+    from engine.epd import COMMENT_MARKS
+
+    openings: list[Opening] = []
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if found := FEN.match(line):
+            openings.append(Opening(found[0]))
+        elif line and openings and not line.startswith(COMMENT_MARKS):
+            raise ValueError(f"{path}, line {number}: {line!r:.60} does not start with a position")
+    return openings
+
+
+def skim_pgn(path: Path, text: str, plies: int | None) -> list[Opening]:
+    from engine.pgn import split_games
+
+    openings = []
+    for game in split_games(text, MOST_PLIES if plies is None else plies):
+        if game.fault:
+            line = text.count("\n", 0, game.fault[0]) + 1
+            raise ValueError(f"{path}, line {line}: {game.fault[1]}")
+        openings.append(
+            Opening(game.tags.get("FEN", ""), tuple(game.words[: len(game.move_places)]))
+        )
     return openings
 
 
@@ -153,12 +175,11 @@ class Generator:
 def play_at_random(game: Game, plies: int, seed: int) -> tuple[int, ...]:
     """Returns the place of each move among the legal ones."""
     line = []
-    for _ in range(plies):
+    for ply in range(plies):
         moves = game.legal_moves()
         if not moves:
             break
-        seed = (seed * 6364136223846793005 + 1) & MASK
-        line.append((seed >> 33) % len(moves))
+        line.append(mix(seed, ply) % len(moves))
         game.play(moves[line[-1]])
     return tuple(line)
 

@@ -1,4 +1,4 @@
-"""Child processes and their pipes. All that differs between POSIX and Windows is here.
+"""Child processes and their pipes. All that differs between POSIX and Windows is chosen here.
 
 Every wait has a deadline, and no child outlives this process, however it ends.
 """
@@ -6,21 +6,24 @@ Every wait has a deadline, and no child outlives this process, however it ends.
 import contextlib
 import os
 import queue
-import re
-import select
 import shlex
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from time import perf_counter
+from typing import TypeVar
+
+from ext.talk.pipes import KEPT_OUTPUT, Pipes
 
 WINDOWS = sys.platform == "win32"
 CHUNK = 65536  # a whole pipe
-KEPT_OUTPUT = 4 * CHUNK
 KEPT_ERRORS = 2000
-LONGEST_POLL = 3600.0
+
+T = TypeVar("T")
+Finder = Callable[[bytes, int], T | None]
+"""Is given all output so far and the place of a newline before the new part, as `re` takes them."""
 
 
 def split_command(text: str) -> list[str]:
@@ -159,57 +162,24 @@ class Child:
         return self._errors.decode(errors="replace").strip()
 
 
-class PolledPipes:
-    """Pipes that the system can wait on."""
+class ThreadedPipes(Pipes):
+    """For Windows, where only a thread can wait on a pipe."""
 
-    def __init__(self, child: Child) -> None:
-        self.input, self.output = child.input.fileno(), child.output.fileno()
-        os.set_blocking(self.input, False)
-        self.readable = select.poll()
-        self.readable.register(self.output, select.POLLIN)
-
-    def write(self, data: bytes, deadline: float) -> None:
-        while True:
-            try:
-                written = os.write(self.input, data)
-            except BlockingIOError:
-                writable = select.poll()
-                writable.register(self.input, select.POLLOUT)
-                if not writable.poll(1000 * min(max(deadline - perf_counter(), 0), LONGEST_POLL)):
-                    raise TimeoutError from None
-            except BrokenPipeError:
-                raise EOFError from None
-            else:
-                if written == len(data):
-                    return
-                data = data[written:]
-
-    def read(self, seconds: float) -> bytes | None:
-        """What has arrived; None if nothing does in time; empty at the end."""
-        return os.read(self.output, CHUNK) if self.readable.poll(1000 * seconds) else None
-
-    def close(self) -> None:
-        """The child owns the pipes."""
-
-
-class ThreadedPipes:
-    """The same for Windows, where only a thread can wait on a pipe."""
-
-    def __init__(self, child: Child) -> None:
+    def __init__(self, input: int, output: int) -> None:
         self.outgoing: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.incoming = b""
         self.ended = False
         self.changed = threading.Condition()
-        for target, stream in ((self._send, child.input), (self._receive, child.output)):
-            threading.Thread(target=target, args=[os.dup(stream.fileno())], daemon=True).start()
+        for target, pipe in ((self._write, input), (self._read, output)):
+            threading.Thread(target=target, args=[os.dup(pipe)], daemon=True).start()
 
-    def _send(self, pipe: int) -> None:
+    def _write(self, pipe: int) -> None:
         with contextlib.suppress(OSError), os.fdopen(pipe, "wb") as stream:
             while data := self.outgoing.get():
                 stream.write(data)
                 stream.flush()
 
-    def _receive(self, pipe: int) -> None:
+    def _read(self, pipe: int) -> None:
         while not self.ended:
             chunk = os.read(pipe, CHUNK)
             with self.changed:
@@ -217,10 +187,10 @@ class ThreadedPipes:
                 self.changed.notify()
         os.close(pipe)
 
-    def write(self, data: bytes, deadline: float) -> None:
+    def send(self, data: bytes, deadline: float) -> None:
         self.outgoing.put(data)
 
-    def read(self, seconds: float) -> bytes | None:
+    def receive(self, seconds: float) -> bytes | None:
         with self.changed:
             if not self.changed.wait_for(lambda: self.incoming or self.ended, seconds):
                 return None
@@ -231,7 +201,12 @@ class ThreadedPipes:
         self.outgoing.put(b"")
 
 
-Pipes: type[PolledPipes | ThreadedPipes] = ThreadedPipes if WINDOWS else PolledPipes
+def open_pipes(input: int, output: int) -> Pipes:
+    if WINDOWS:
+        return ThreadedPipes(input, output)
+    from ext.talk.posix import PolledPipes
+
+    return PolledPipes(input, output)
 
 
 class Conversation(Child):
@@ -244,39 +219,11 @@ class Conversation(Child):
         environment: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__(command, folder, environment)
-        self.pipes = Pipes(self)
+        self.pipes = open_pipes(self.input.fileno(), self.output.fileno())
+        self.ask = self.pipes.ask
 
     def tell(self, text: str, seconds: float = 1.0) -> None:
-        self.pipes.write(text.encode(), perf_counter() + seconds)
-
-    def ask(
-        self, text: str, answer: re.Pattern[bytes], seconds: float
-    ) -> tuple[re.Match[bytes], float]:
-        """Send `text`, and return the match of `answer` in what follows, with the time it took.
-
-        What is searched starts with a newline. Raises TimeoutError, or EOFError if the child ends.
-        """
-        pipes, heard, question = self.pipes, b"\n", text.encode()
-        asked = now = perf_counter()
-        deadline = asked + seconds
-        pipes.write(question, deadline)
-        while True:
-            # A child is late only if a look that began after its deadline finds no answer.
-            # If this process wakes late and the answer is there, the fault may be ours.
-            looked, left = now, deadline - now
-            chunk = pipes.read(0 if left < 0 else left if left < LONGEST_POLL else LONGEST_POLL)
-            now = perf_counter()
-            if chunk:
-                line_start = heard.rfind(b"\n")
-                heard += chunk
-                if found := answer.search(heard, line_start):
-                    return found, (now if now <= deadline else min(looked, deadline)) - asked
-                if len(heard) > 2 * KEPT_OUTPUT:
-                    heard = heard[-KEPT_OUTPUT:]
-            elif chunk is not None:
-                raise EOFError
-            if left <= 0 or (chunk is None and now >= deadline):
-                raise TimeoutError
+        self.pipes.send(text.encode(), perf_counter() + seconds)
 
     def close(self, patience: float = 0.0) -> None:
         self.pipes.close()

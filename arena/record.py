@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple
 
 from engine.games import Game, new_game
+from ext.talk.notes import UNKNOWN
 
 Termination = Literal[
     "unfinished", "normal", "resignation", "adjudication", "time", "illegal", "crash", "absent"
@@ -15,7 +16,6 @@ RESULTS = {0: "1-0", 1: "0-1", None: "1/2-1/2"}  # by winner
 
 # Notes are kept packed, as the store holds them: seconds, clock, score, mate and depth.
 NOTE = struct.Struct("<ffhhh")
-UNKNOWN = -(2**15)
 
 
 class Note(NamedTuple):

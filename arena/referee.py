@@ -1,15 +1,16 @@
 """The one referee, which plays every game: in the terminal, in a match and on the server."""
 
-import math
 import time
 from collections.abc import Callable, Sequence
 from time import perf_counter
 
 from arena.agents.base import Agent, Choice, Forfeit
 from arena.clock import Limits, facing_clocks
-from arena.record import NOTE, UNKNOWN, GameRecord, Termination
+from arena.record import NOTE, GameRecord, Termination
 from ext.games.base import Game
 from ext.games.outcome import IllegalMoveError, Outcome
+from ext.talk.notes import pack_note
+from ext.talk.seeds import mix
 
 MOST_PLIES = 20_000  # a game with cycles is drawn here; chess cannot last this long
 UNLIMITED = Limits()
@@ -52,7 +53,6 @@ class Referee:
         moves = [game.format_move(move) for move in game.history]
         names = agents[0].name, agents[1].name
         self.record = GameRecord(game.spec, game.start, names, moves, len(moves), seed, time.time())
-        self._random = seed
         self._started = False
 
     def play(self) -> GameRecord:
@@ -117,11 +117,9 @@ class Referee:
 
     def _take_turn(self, player: int) -> Choice | None:
         game, clock, record = self.game, self.clocks[player], self.record
-        # A linear congruential step: seeding a generator would cost more than a quick move.
-        self._random = state = (self._random * 6364136223846793005 + 1) & 0xFFFFFFFFFFFFFFFF
-
+        seed = mix(record.seed, len(record.moves), 31)
         asked = perf_counter()
-        move = self.agents[player].choose(game, clock, state >> 33)
+        move = self.agents[player].choose(game, clock, seed)
         seconds = perf_counter() - asked
 
         choice = None
@@ -137,16 +135,9 @@ class Referee:
             raise Forfeit("illegal", str(error)) from None
         record.moves.append(game.last_move_text)
 
-        if clock.remaining is None:
-            left = math.nan
-        else:
+        if clock.remaining is not None:
             clock.charge(seconds)
-            left = clock.remaining
-        if choice is None:
-            record.packed_notes += NOTE.pack(seconds, left, UNKNOWN, UNKNOWN, UNKNOWN)
-        else:
-            thought = fit(choice.score), fit(choice.mate), fit(choice.depth)
-            record.packed_notes += NOTE.pack(seconds, left, *thought)
+        record.packed_notes += pack_note(seconds, clock.remaining, choice)
         return choice
 
     def _forfeit(self, player: int, forfeit: Forfeit) -> None:
@@ -166,10 +157,3 @@ class Referee:
             reason,
             detail,
         )
-
-
-def fit(value: int | None) -> int:
-    """A reported number, brought into the range that a note holds."""
-    if value is None:
-        return UNKNOWN
-    return value if -32767 <= value <= 32767 else 32767 if value > 0 else -32767

@@ -1,4 +1,4 @@
-"""Quick games through the command, and ratings and pages over a million stored games. POSIX only."""
+"""Quick games through the command, and ratings and pages of a million games. POSIX only."""
 
 import argparse
 import itertools

@@ -5,7 +5,7 @@ import re
 
 from arena.agents.base import Agent, Forfeit
 from arena.agents.spec import AgentSpec
-from arena.process import Conversation
+from arena.process import Conversation, Finder, T
 from arena.record import GameRecord
 from arena.sources import verify
 from engine.games import Game
@@ -13,9 +13,9 @@ from engine.games import Game
 QUITTING_SECONDS = 0.5
 
 
-def line_starting(words: str) -> re.Pattern[bytes]:
-    """Matches a whole line that starts with one of the words. Its groups are that and the rest."""
-    return re.compile(rb"\n[ \t]*(%b)(?![^\s])([^\n]*)\n" % words.encode())
+def line_starting(words: str) -> Finder[re.Match[bytes]]:
+    """Finds a whole line that starts with one of the words. Its groups are that and the rest."""
+    return re.compile(rb"\n[ \t]*(%b)(?![^\s])([^\n]*)\n" % words.encode()).search
 
 
 class ExternalAgent(Agent):
@@ -63,12 +63,10 @@ class ExternalAgent(Agent):
         self.launch()
         return self.begin_game(game, record, player)
 
-    def ask(
-        self, text: str, answer: re.Pattern[bytes], seconds: float
-    ) -> tuple[re.Match[bytes], float]:
+    def ask(self, text: str, find: Finder[T], seconds: float) -> tuple[T, float]:
         assert self.process
         try:
-            return self.process.ask(text, answer, seconds)
+            return self.process.ask(text, find, seconds)
         except TimeoutError:
             asked = text.splitlines()[-1].partition(" ")[0]
             forfeit = Forfeit("time", f"it did not answer `{asked}` within {seconds:.4g} s")

@@ -8,12 +8,10 @@ from arena.agents.external import ExternalAgent, line_starting
 from arena.clock import Clock
 from arena.record import GameRecord
 from engine.games import Game
+from ext.talk.uci import is_coordinates, read_reply
 
 UCIOK, READYOK, BESTMOVE = map(line_starting, ("uciok", "readyok", "bestmove"))
 OPTION = re.compile(r"^\s*option\s+name\s+(.+?)\s+type\s+(\w+)(.*)", re.MULTILINE)
-SCORE = re.compile(rb" score +(?:cp +([-+]?\d{1,9})|mate +([-+]?\d{1,9}))")
-DEPTH = re.compile(rb" depth +(\d{1,9})")
-LESSER_LINE = re.compile(rb" multipv +(?!1\b)\d")
 STANDARD_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 # Unless the user says otherwise, an engine gets one core and no help that its opponent lacks.
 FAIR_OPTIONS = {"Threads": 1, "Ponder": False, "OwnBook": False}
@@ -59,20 +57,19 @@ class UciAgent(ExternalAgent):
         self.ask(lines, READYOK, self.spec.startup)
         start = "startpos" if record.start == STANDARD_START else f"fen {record.start}"
         self.position, self.told = f"position {start}", 0
-        self.player, self.fixed_limits = player, ""
+        self.player, self.go = player, ""
 
     def choose(self, game: Game, clock: Clock, seed: int) -> Choice:
-        if self.told < len(self.moves):
-            self.position += (" " if self.told else " moves ") + " ".join(self.moves[self.told :])
-            self.told = len(self.moves)
-        if not self.fixed_limits or clock.remaining is not None:
-            self.fixed_limits = go_arguments(clock, self.player)
-        question = f"{self.position}\ngo{self.fixed_limits}\n"
-        found, seconds = self.ask(question, BESTMOVE, clock.allowed)
-        move = (found[2].split() or [b""])[0].decode(errors="replace")
-        if game.encode(move) < 0:  # the referee would go on to read it as a person's notation
+        if news := self.moves[self.told :]:
+            self.position += (" " if self.told else " moves ") + " ".join(news)
+            self.told += len(news)
+        if not self.go or clock.remaining is not None:
+            self.go = f"\ngo{go_arguments(clock, self.player)}\n"
+        question = self.position + self.go
+        (move, score, mate, depth), seconds = self.ask(question, read_reply, clock.allowed)
+        if not is_coordinates(move):  # the referee would go on to read it as a person's notation
             raise Forfeit("illegal", f"{move!r:.40} is not a legal move")
-        return Choice(move, *last_thought(found.string, found.start()), seconds)
+        return Choice(move, score, mate, depth, seconds)
 
 
 def go_arguments(clock: Clock, player: int) -> str:
@@ -82,8 +79,8 @@ def go_arguments(clock: Clock, player: int) -> str:
         white, black = (other, clock) if player else (clock, other)
         text = f" wtime {milliseconds(white.remaining)} btime {milliseconds(black.remaining)}"
         if white.limits.increment or black.limits.increment:
-            text += f" winc {white.limits.increment * 1000:.0f}"
-            text += f" binc {black.limits.increment * 1000:.0f}"
+            text += f" winc {round(white.limits.increment * 1000)}"
+            text += f" binc {round(black.limits.increment * 1000)}"
         if clock.moves_to_go:
             text += f" movestogo {clock.moves_to_go}"
     if limits.move_time:
@@ -98,18 +95,6 @@ def go_arguments(clock: Clock, player: int) -> str:
 def milliseconds(seconds: float | None) -> int:
     """At least 1, as many engines take 0 to mean no limit."""
     return int(seconds * 1000) if seconds and seconds > 0.001 else 1
-
-
-def last_thought(output: bytes, end: int) -> tuple[int | None, int | None, int | None]:
-    """The score, mate and depth in the last `info` about the best line."""
-    while (place := output.rfind(b" score ", 0, end)) >= 0:
-        end = output.rfind(b"\n", 0, place) + 1
-        line = output[end : output.find(b"\n", place)]
-        if (score := SCORE.search(line)) and not LESSER_LINE.search(line):
-            found = DEPTH.search(line)
-            depth = int(found[1]) if found else None
-            return (int(score[1]), None, depth) if score[1] else (None, int(score[2]), depth)
-    return None, None, None
 
 
 def option_problem(kind: str, details: str, text: str) -> str | None:

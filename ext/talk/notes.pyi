@@ -1,0 +1,6 @@
+from collections.abc import Sequence
+from typing import Any
+
+UNKNOWN: int
+
+def pack_note(seconds: float, clock: float | None, choice: Sequence[Any] | None) -> bytes: ...

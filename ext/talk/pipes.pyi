@@ -1,0 +1,13 @@
+from collections.abc import Callable
+from typing import TypeVar
+
+_T = TypeVar("_T")
+KEPT_OUTPUT: int
+
+class Pipes:
+    def send(self, data: bytes, deadline: float) -> None: ...
+    def receive(self, seconds: float) -> bytes | None: ...
+    def close(self) -> None: ...
+    def ask(
+        self, text: str, find: Callable[[bytes, int], _T | None], seconds: float
+    ) -> tuple[_T, float]: ...

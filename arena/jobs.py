@@ -109,7 +109,7 @@ def borrowed(order: Order, name: str) -> Iterator[Agent]:
     agent = STABLE.borrow(order.run, order.agents[name])
     try:
         yield agent
-    except BaseException:
+    except (Exception, KeyboardInterrupt):
         agent.interrupt()  # it may be in the middle of a move
         raise
     finally:

@@ -30,7 +30,7 @@ class Player:
         self.notify = notify
         self.position = Position(notify)
         self.options = {option.name: option.default for option in OPTIONS}
-        self.engine = new_engine(self.options)
+        self.set_up_engine(self.options)
         self.book: Book | None = None
         self.tables: Tablebase | None = None
 
@@ -39,7 +39,7 @@ class Player:
         name, value = read_setoption(text)
         options = self.options | {name: value}
         if name in ("Hash", "Threads") and options != self.options:
-            self.engine = new_engine(options)
+            self.set_up_engine(options)
         elif name == "Clear Hash":
             self.engine.clear()
         elif name == "UCI_Chess960":
@@ -51,6 +51,12 @@ class Player:
         elif name in SETTINGS:
             self.engine.configure(**{name: value})
         self.options = options
+
+    def set_up_engine(self, options: dict[str, Any]) -> None:
+        self.engine: Engine = new_engine(options)
+        # Memory is slow at its first use, so use it off the clock, now that the old table is gone.
+        if options["Hash"] <= EAGER_MEGABYTES:
+            self.engine.table.clear()
 
     def open_book(self, path: str) -> None:
         from engine.book import Book
@@ -136,7 +142,4 @@ class Player:
 
 def new_engine(options: dict[str, Any]) -> Engine:
     settings = {name: value for name, value in options.items() if name in SETTINGS}
-    engine = Engine(table_mb=options["Hash"], threads=options["Threads"], settings=settings)
-    if options["Hash"] <= EAGER_MEGABYTES:
-        engine.table.clear()  # memory is slow at its first use, so use it off the clock
-    return engine
+    return Engine(table_mb=options["Hash"], threads=options["Threads"], settings=settings)

@@ -10,6 +10,11 @@ from setuptools import Extension, setup
 
 DEBUG = os.environ.get("PLYGROUND_DEBUG") == "1"
 X86 = platform.machine().lower() in ("x86_64", "amd64")
+KERNELS = {
+    "portable": ([], []),
+    "avx2": (["-mavx2"], ["/arch:AVX2"]),
+    "avx512": (["-mavx512bw", "-mprefer-vector-width=512"], ["/arch:AVX512"]),
+}
 
 
 def compiler_flags() -> list[str]:
@@ -20,13 +25,15 @@ def compiler_flags() -> list[str]:
     return [*flags, "-mpopcnt"] if X86 else flags
 
 
-def target_flags(module: str) -> list[str]:
+def kernel_flags(module: str) -> list[str]:
     """Only the network's kernels use newer instructions. One of them is picked at import."""
-    if not X86 or module not in ("avx2", "avx512"):
+    if module not in KERNELS:
         return []
+    gcc, msvc = KERNELS[module] if X86 else ([], [])
+    # A sum of floats vectorises only if the compiler may reorder it.
     if sys.platform == "win32":
-        return [f"/arch:{module.upper()}"]
-    return ["-mavx2"] if module == "avx2" else ["-mavx512bw", "-mprefer-vector-width=512"]
+        return ["/fp:fast", *msvc]
+    return ["-fassociative-math", "-fno-signed-zeros", "-fno-trapping-math", *gcc]
 
 
 def extensions() -> list[Extension]:
@@ -34,7 +41,7 @@ def extensions() -> list[Extension]:
         Extension(
             ".".join(source.with_suffix("").parts),
             [source.as_posix()],
-            extra_compile_args=compiler_flags() + target_flags(source.stem),
+            extra_compile_args=compiler_flags() + kernel_flags(source.stem),
         )
         for source in sorted(Path("ext").rglob("*.pyx"))
     ]

@@ -13,13 +13,13 @@ import torch
 from torch import Tensor
 
 from engine.files import write_whole
+from engine.learn.gradients import Compiled, autograd
 from engine.learn.model import Model
 from engine.learn.shards import Table
 from ext.games.encoding import Encoding
 from ext.learn.labels import SCORE
 
 CHECKPOINT_VERSION = 1
-POINTS_PER_LOGIT = 170  # errors count by how much they change the expected result
 WARM_UP = 0.02  # the share of the steps over which the learning rate rises
 
 
@@ -28,7 +28,7 @@ class Settings:
     width: int = 128
     buckets: int = 1
     epochs: int = 10
-    batch: int = 1024
+    batch: int = 4096
     rate: float = 0.003
     decay: float = 0.02
     seed: int = 0
@@ -74,10 +74,9 @@ class Fitter:
         torch.manual_seed(settings.seed)
         self.model = Model(encoding, settings.width, settings.buckets).to(self.device)
         self.optimiser = torch.optim.AdamW(
-            self.model.parameters(), weight_decay=settings.decay, eps=1e-10, fused=True
+            self.model.parameters(), weight_decay=settings.decay, fused=True
         )
-        # A GPU works in half precision, where small gradients vanish unless they are scaled up.
-        self.scaler = torch.GradScaler(self.device.type, 2.0**20, enabled=self.training.is_cuda)
+        self.backward = autograd(self.model) if self.training.is_cuda else Compiled(self.model)
         self.history: list[Epoch] = []
 
     def run(self, checkpoint: Path, progress: Callable[[Epoch], object] | None = None) -> None:
@@ -98,7 +97,7 @@ class Fitter:
         total = torch.zeros((), device=self.device)
         for number, batch in enumerate(batches):
             self.set_rate((done + (number + 0.5) / len(batches)) / self.settings.epochs)
-            total += self.step(self.training[batch])
+            total += self.step(self.training.index_select(0, batch))
         loss = total.item() / len(order)
         speed = len(order) / (time.perf_counter() - started)
         return Epoch(done + 1, loss, self.validation_loss(), speed)
@@ -108,23 +107,15 @@ class Fitter:
         self.optimiser.param_groups[0]["lr"] = rate
 
     def step(self, rows: Tensor) -> Tensor:
-        loss = self.total_loss(rows)
         self.optimiser.zero_grad()
-        torch.autograd.backward(self.scaler.scale(loss / self.settings.batch))
-        self.scaler.step(self.optimiser)
-        self.scaler.update()
+        loss = self.backward(rows)
+        self.optimiser.step()
         self.model.clip()
-        return loss.detach()
-
-    def total_loss(self, rows: Tensor) -> Tensor:
-        with torch.autocast("cuda", enabled=rows.is_cuda):
-            estimates = self.model(rows)
-        expected = torch.sigmoid(estimates / POINTS_PER_LOGIT)
-        return (expected - torch.sigmoid(rows[:, SCORE] / POINTS_PER_LOGIT)).square().sum()
+        return loss
 
     @torch.no_grad()
     def validation_loss(self) -> float:
-        losses = [self.total_loss(rows) for rows in self.validation.split(self.settings.batch)]
+        losses = [self.model.loss(rows) for rows in self.validation.split(4096)]
         return torch.stack(losses).sum().item() / len(self.validation)
 
     def identity(self) -> list[object]:

@@ -5,8 +5,8 @@ from torch import Tensor, nn
 
 from engine.learn.network import Network
 from ext.games.encoding import Encoding
-from ext.learn.inference import INPUT_SCALE, OUTPUT_SCALE, SCORE_SCALE, check_sizes
-from ext.learn.labels import BUCKETS, FEATURES, FLIPS, PHASE
+from ext.learn.inference import INPUT_SCALE, LOSS_SCALE, OUTPUT_SCALE, SCORE_SCALE, check_sizes
+from ext.learn.labels import BUCKETS, FEATURES, FLIPS, PHASE, SCORE
 
 LARGEST_INPUT = 1.0  # for each of a weight's two parts, so that sums stay far within 16 bits
 LARGEST_OUTPUT = 127 / OUTPUT_SCALE
@@ -35,6 +35,17 @@ class Model(nn.Module):
     def outputs(self) -> Tensor:
         return (self.shared_outputs + self.own_outputs).clamp(-LARGEST_OUTPUT, LARGEST_OUTPUT)
 
+    def layers(self) -> list[Tensor]:
+        """The weights, in the order of a network's file."""
+        return [self.inputs(), self.biases, self.outputs(), self.offsets]
+
+    def loss(self, rows: Tensor) -> Tensor:
+        """The sum of the squared errors, with scores turned into expected results."""
+        with torch.autocast("cuda", enabled=rows.is_cuda):
+            estimates = self(rows)
+        labels = torch.sigmoid(rows[:, SCORE] / LOSS_SCALE)
+        return (torch.sigmoid(estimates.float() / LOSS_SCALE) - labels).square().sum()
+
     def forward(self, rows: Tensor) -> Tensor:
         """The estimates for a table of positions, in points."""
         rows = rows.long()
@@ -56,12 +67,8 @@ class Model(nn.Module):
 
     @torch.no_grad()
     def quantised(self, notes: str = "") -> Network:
-        parts = [
-            self.inputs() * INPUT_SCALE,
-            self.biases * INPUT_SCALE,
-            self.outputs() * OUTPUT_SCALE,
-            self.offsets * SCORE_SCALE,
-        ]
+        scales = INPUT_SCALE, INPUT_SCALE, OUTPUT_SCALE, SCORE_SCALE
+        parts = [layer * scale for layer, scale in zip(self.layers(), scales, strict=True)]
         numbers = torch.cat([part.flatten() for part in parts]).round().to("cpu", torch.int16)
         return Network(self.encoding, self.width, self.buckets, numbers.numpy().tobytes(), notes)
 

@@ -21,7 +21,7 @@ COLUMNS = {"backs": np.uint8, "forwards": np.uint8, "moves": np.uint16, "scores"
 HELD_OUT = 40  # one game in so many is kept for validation
 
 Table = NDArray[np.int16]
-"""A row for each position; ext/learn/labels.pyx names the columns."""
+"""A row for each position; ext/learn/labels.pxd names the columns."""
 
 
 class Summary(NamedTuple):

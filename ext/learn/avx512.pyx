@@ -1,3 +1,4 @@
 """The kernel for x86 processors with AVX-512; setup.py gives the flags."""
 
 include "loops.pxi"
+include "gradients.pxi"

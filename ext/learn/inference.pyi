@@ -6,6 +6,7 @@ from ext.search.evaluator import Evaluator
 INPUT_SCALE: int
 OUTPUT_SCALE: int
 SCORE_SCALE: int
+LOSS_SCALE: int
 
 def check_sizes(encoding: Encoding, width: int, buckets: int) -> None: ...
 

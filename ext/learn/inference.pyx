@@ -6,19 +6,19 @@ from libc.string cimport memcpy, memset
 
 from ext.backbone.bits cimport lowest_bit
 from ext.games.base cimport FAILED, MAX_PLANES, Features, Game
-from ext.learn.kernel cimport ONE, OUTPUT_ONE, Changes, Kernel
+from ext.learn.kernel cimport (
+    CACHE_LINE, ONE, OUTPUT_ONE, POINTS, POINTS_PER_LOGIT, Changes, Kernel, aligned,
+)
 from ext.search.evaluator cimport Evaluator
 
 cdef enum:
-    POINTS = 400  # the score of an output of 1
     LARGEST_ESTIMATE = 2400  # below the scores of the wins that a game knows
     WIDTH_STEP = 64
     MAX_WIDTH = 4096
     MAX_BUCKETS = 16
     MAX_PHASES = 16
-    CACHE_LINE = 64
 
-INPUT_SCALE, OUTPUT_SCALE, SCORE_SCALE = ONE, OUTPUT_ONE, POINTS
+INPUT_SCALE, OUTPUT_SCALE, SCORE_SCALE, LOSS_SCALE = ONE, OUTPUT_ONE, POINTS, POINTS_PER_LOGIT
 
 
 def check_sizes(encoding, width, buckets):
@@ -31,12 +31,6 @@ def check_sizes(encoding, width, buckets):
         and 0 < encoding.buckets <= MAX_BUCKETS and 0 < encoding.phases <= MAX_PHASES
     ):
         raise ValueError(f"no network can take the features of {encoding}")
-
-
-cdef int16_t* aligned(bytearray memory):
-    """The first cache line in `memory`. A vector that straddles two is slow to load."""
-    cdef char* start = memory
-    return <int16_t*> (start + -(<size_t> start) % CACHE_LINE)
 
 
 cdef class Weights(Evaluator):
@@ -102,8 +96,8 @@ cdef class Accumulators(Evaluator):
         cdef Accumulator* accumulator
         self.weights, self.planes, self.width = weights, weights.encoding.planes, weights.width
         self.memory = bytearray((1 + 4 * weights.buckets) * 2 * self.width + CACHE_LINE)
-        self.zeros = aligned(self.memory)
-        cdef int16_t* sums = aligned(self.memory) + self.width
+        self.zeros = <int16_t*> aligned(self.memory)
+        cdef int16_t* sums = <int16_t*> aligned(self.memory) + self.width
         for bucket in range(buckets):
             self.merged[bucket] = bucket * weights.buckets // buckets
         for bucket in range(weights.buckets):

@@ -8,6 +8,9 @@ from ext.games.base cimport MAX_PLANES
 cdef enum:
     ONE = 255  # a neuron that is fully on
     OUTPUT_ONE = 128  # an output weight of 1. Its product with ONE still fits in 16 bits
+    POINTS = 400  # the score of an output of 1
+    POINTS_PER_LOGIT = 170  # in fitting, errors count by how much they change the expected result
+    CACHE_LINE = 64
 
 
 cdef struct Changes:  # the input weights of the features that went off and came on
@@ -19,3 +22,9 @@ cdef class Kernel:
     cdef int advance(
         self, int16_t* sums, const Changes* changes, const int16_t* outputs, int width
     ) noexcept nogil
+
+
+cdef inline void* aligned(bytearray memory):
+    """The first cache line in `memory`. A vector that straddles two is slow to load."""
+    cdef char* start = memory
+    return start + -(<size_t> start) % CACHE_LINE

@@ -13,10 +13,9 @@ import numpy as np
 cdef enum:
     LARGEST_SCORE = 10000
     LONGEST_LINE = 64
-    FIRST_FEATURE = 6
 
-# The columns of `expand`'s table. Each pair has the mover first. Features are padded with -1.
-SCORE, PHASE, FLIPS, BUCKETS, FEATURES = 0, 1, slice(2, 4), slice(4, 6), slice(FIRST_FEATURE, None)
+SCORE, PHASE, FEATURES = SCORE_COLUMN, PHASE_COLUMN, slice(FIRST_FEATURE, None)
+FLIPS, BUCKETS = slice(FIRST_FLIP, FIRST_FLIP + 2), slice(FIRST_BUCKET, FIRST_BUCKET + 2)
 
 
 cdef class Walk:
@@ -111,10 +110,11 @@ cdef int write_row(Game game, int planes, int score, int16_t* row) noexcept:
     game.fill_features(&features)
     # The search fades every estimate itself, so the network must not learn to.
     score = score * (1 - 2 * game.player) * LARGEST_SCORE // game.fade(LARGEST_SCORE)
-    row[0], row[1] = max(-LARGEST_SCORE, min(score, LARGEST_SCORE)), features.phase
+    row[SCORE_COLUMN] = max(-LARGEST_SCORE, min(score, LARGEST_SCORE))
+    row[PHASE_COLUMN] = features.phase
     for side in range(2):
-        row[2 + side] = features.flips[game.player ^ side]
-        row[4 + side] = features.buckets[game.player ^ side]
+        row[FIRST_FLIP + side] = features.flips[game.player ^ side]
+        row[FIRST_BUCKET + side] = features.buckets[game.player ^ side]
     for plane in range(planes):
         while features.planes[plane]:
             row[used] = 64 * plane + pop_lowest(&features.planes[plane])

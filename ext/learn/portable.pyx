@@ -1,3 +1,4 @@
 """The kernel for any processor."""
 
 include "loops.pxi"
+include "gradients.pxi"

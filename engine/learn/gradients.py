@@ -1,0 +1,48 @@
+"""Two ways to set a model's gradients from a batch. Each returns the sum of the batch's losses.
+
+Gradients are sums too, and not means: Adam ignores their scale, and half precision needs it large.
+"""
+
+import importlib
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+import torch
+from torch import Tensor
+
+from engine.learn.model import Model
+from engine.learn.network import KERNELS
+
+SMALLEST_SHARE = 512  # rows that are worth a thread
+
+
+def autograd(model: Model) -> Callable[[Tensor], Tensor]:
+    def backward(rows: Tensor) -> Tensor:
+        loss = model.loss(rows)
+        torch.autograd.backward(loss)
+        return loss.detach()
+
+    return backward
+
+
+class Compiled:
+    """For the CPU. A compiled loop goes back as far as the layers, and autograd does the rest."""
+
+    def __init__(self, model: Model, kernel: str = KERNELS[0]) -> None:
+        self.model = model
+        self.sizes = [layer.numel() for layer in model.layers()]
+        self.weights = torch.zeros(sum(self.sizes))
+        self.slopes = torch.zeros(torch.get_num_threads(), sum(self.sizes))
+        gradients = importlib.import_module(f"ext.learn.{kernel}").Gradients
+        shape = model.encoding, model.width, model.buckets
+        self.loops = [gradients(*shape, self.weights.numpy(), own) for own in self.slopes.numpy()]
+
+    def __call__(self, rows: Tensor) -> Tensor:
+        layers = [layer.flatten() for layer in self.model.layers()]
+        torch.cat([layer.detach() for layer in layers], out=self.weights)
+        shares = rows.chunk(min(len(self.loops), 1 + len(rows) // SMALLEST_SHARE))
+        slopes = self.slopes[: len(shares)].zero_()
+        with ThreadPoolExecutor(len(shares)) as pool:
+            loss = sum(pool.map(lambda loop, share: loop.add(share.numpy()), self.loops, shares))
+        torch.autograd.backward(layers, slopes.sum(0).split(self.sizes))
+        return torch.tensor(loss)

@@ -1,0 +1,84 @@
+"""SPSA: nudge every parameter at once, both ways, and move toward the side that did better.
+
+One noisy comparison says a little about every parameter, so it suits many numbers that are
+already roughly right, where a population would spend its games on telling near equals apart.
+"""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from engine.learn.parameters import Parameter, Values, check_parameters
+
+LAST_NUDGE = 0.08  # as a share of a parameter's range
+NUDGE_DECAY, RATE_DECAY = 0.101, 0.602  # Spall's exponents
+PATIENCE = 0.1  # the share of the run over which the rate hardly falls
+
+
+class Spsa:
+    """Compare the two sides of each of `pairs`, pass the leads to `advance`, and repeat.
+
+    At the end of the run, a lead of 1 moves each parameter by `rate` times its nudge.
+    """
+
+    def __init__(
+        self,
+        parameters: Sequence[Parameter],
+        start: Values,
+        *,
+        size: int = 8,
+        generations: int = 1000,
+        rate: float = 0.02,
+        seed: int = 0,
+    ) -> None:
+        check_parameters(parameters, start)
+        if size < 1 or generations < 1 or not 0 < rate <= 100:
+            raise ValueError("SPSA needs a comparison, a generation, and a rate from 0 to 100")
+        self.parameters, self.size, self.generations = parameters, size, generations
+        self.rate, self.seed = rate, seed
+        self.generation = 0
+        self.centre = dict(start)  # not rounded, or small moves would never add up
+
+    @property
+    def done(self) -> bool:
+        return self.generation >= self.generations
+
+    @property
+    def best(self) -> Values:
+        return {p.name: p.nearest(self.centre[p.name]) for p in self.parameters}
+
+    @property
+    def state(self) -> dict[str, Any]:
+        """What has changed since the start, fit for JSON. `restore` takes it."""
+        return {"generation": self.generation, "centre": dict(self.centre)}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.generation, self.centre = state["generation"], dict(state["centre"])
+
+    def nudges(self) -> list[Values]:
+        chance = Random(f"{self.seed} {self.generation}")
+        share = LAST_NUDGE * (self.generations / (self.generation + 1)) ** NUDGE_DECAY
+        # A smaller nudge could round to the same whole number on both sides.
+        sizes = {p.name: max(share * p.span, 0.6 * p.is_whole) for p in self.parameters}
+        return [
+            {name: chance.choice((-size, size)) for name, size in sizes.items()}
+            for _ in range(self.size)
+        ]
+
+    @property
+    def pairs(self) -> list[tuple[Values, Values]]:
+        return [(self.moved(nudge, 1), self.moved(nudge, -1)) for nudge in self.nudges()]
+
+    def moved(self, nudge: Values, sign: int) -> Values:
+        centre = self.centre
+        return {p.name: p.nearest(centre[p.name] + sign * nudge[p.name]) for p in self.parameters}
+
+    def advance(self, leads: Sequence[float]) -> None:
+        """Each lead is by how much the first of its pair did better than the second."""
+        elapsed = (self.generation + 1) / self.generations
+        rate = self.rate * ((1 + PATIENCE) / (elapsed + PATIENCE)) ** RATE_DECAY
+        rate *= elapsed ** (2 * NUDGE_DECAY)  # the nudge divides the gradient, and scales the move
+        for lead, nudge in zip(leads, self.nudges(), strict=True):
+            for p in self.parameters:
+                self.centre[p.name] = p.clipped(self.centre[p.name] + rate * lead * nudge[p.name])
+        self.generation += 1

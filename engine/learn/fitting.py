@@ -27,6 +27,7 @@ WARM_UP = 0.02  # the share of the steps over which the learning rate rises
 class Settings:
     width: int = 128
     buckets: int = 1
+    hybrid: bool = False
     epochs: int = 10
     batch: int = 4096
     rate: float = 0.003
@@ -72,7 +73,8 @@ class Fitter:
         self.training = torch.as_tensor(training, device=self.device)
         self.validation = torch.as_tensor(validation, device=self.device)
         torch.manual_seed(settings.seed)
-        self.model = Model(encoding, settings.width, settings.buckets).to(self.device)
+        self.model = Model(encoding, settings.width, settings.buckets, settings.hybrid)
+        self.model.to(self.device)
         self.optimiser = torch.optim.AdamW(
             self.model.parameters(), weight_decay=settings.decay, fused=True
         )

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from engine.learn.network import Network
 from ext.games.encoding import Encoding
 from ext.learn.inference import INPUT_SCALE, LOSS_SCALE, OUTPUT_SCALE, SCORE_SCALE, check_sizes
-from ext.learn.labels import BUCKETS, FEATURES, FLIPS, PHASE, SCORE
+from ext.learn.labels import BUCKETS, ESTIMATE, FEATURES, FLIPS, PHASE, SCORE
 
 LARGEST_INPUT = 1.0  # for each of a weight's two parts, so that sums stay far within 16 bits
 LARGEST_OUTPUT = 127 / OUTPUT_SCALE
@@ -16,9 +16,10 @@ class Model(nn.Module):
     """Each weight is a part that all buckets or phases share, plus a part of its own.
 
     A rare bucket then starts from what the others have learned. `quantised` adds the two up.
+    A `hybrid` network starts from the game's own estimate, and learns only what that misses.
     """
 
-    def __init__(self, encoding: Encoding, width: int, buckets: int) -> None:
+    def __init__(self, encoding: Encoding, width: int, buckets: int, hybrid: bool = False) -> None:
         super().__init__()
         check_sizes(encoding, width, buckets)
         self.encoding, self.width, self.buckets = encoding, width, buckets
@@ -28,6 +29,7 @@ class Model(nn.Module):
         self.shared_outputs = nn.Parameter(torch.randn(2 * width) / (2 * width) ** 0.5)
         self.own_outputs = nn.Parameter(torch.zeros(encoding.phases, 2 * width))
         self.offsets = nn.Parameter(torch.zeros(encoding.phases))
+        self.trusts = nn.Parameter(torch.full((encoding.phases,), float(hybrid)), hybrid)
 
     def inputs(self) -> Tensor:
         return (self.shared_inputs + self.own_inputs).flatten(0, 1)
@@ -37,7 +39,7 @@ class Model(nn.Module):
 
     def layers(self) -> list[Tensor]:
         """The weights, in the order of a network's file."""
-        return [self.inputs(), self.biases, self.outputs(), self.offsets]
+        return [self.inputs(), self.biases, self.outputs(), self.offsets, self.trusts]
 
     def loss(self, rows: Tensor) -> Tensor:
         """The sum of the squared errors, with scores turned into expected results."""
@@ -56,7 +58,8 @@ class Model(nn.Module):
         sums = add_rows(self.inputs(), indices.flatten(0, 1), present.flatten(0, 1))
         activations = (sums + self.biases.to(sums.dtype)).clamp(0, 1).square()
         by_phase = activations.view(len(rows), -1) @ self.outputs().T + self.offsets
-        return SCORE_SCALE * by_phase.gather(1, rows[:, PHASE, None]).squeeze(1)
+        by_phase = SCORE_SCALE * by_phase + rows[:, ESTIMATE, None] * self.trusts
+        return by_phase.gather(1, rows[:, PHASE, None]).squeeze(1)
 
     @torch.no_grad()
     def clip(self) -> None:
@@ -67,7 +70,7 @@ class Model(nn.Module):
 
     @torch.no_grad()
     def quantised(self, notes: str = "") -> Network:
-        scales = INPUT_SCALE, INPUT_SCALE, OUTPUT_SCALE, SCORE_SCALE
+        scales = INPUT_SCALE, INPUT_SCALE, OUTPUT_SCALE, SCORE_SCALE, INPUT_SCALE
         parts = [layer * scale for layer, scale in zip(self.layers(), scales, strict=True)]
         numbers = torch.cat([part.flatten() for part in parts]).round().to("cpu", torch.int16)
         return Network(self.encoding, self.width, self.buckets, numbers.numpy().tobytes(), notes)

@@ -6,7 +6,9 @@ from libc.stdint cimport int16_t
 
 from ext.games.base cimport MAX_PLANES
 from ext.learn.kernel cimport CACHE_LINE, POINTS, POINTS_PER_LOGIT, aligned
-from ext.learn.labels cimport FIRST_BUCKET, FIRST_FEATURE, FIRST_FLIP, PHASE_COLUMN, SCORE_COLUMN
+from ext.learn.labels cimport (
+    ESTIMATE_COLUMN, FIRST_BUCKET, FIRST_FEATURE, FIRST_FLIP, PHASE_COLUMN, SCORE_COLUMN,
+)
 
 
 cdef struct Layers:  # a network's weights, or their gradients
@@ -14,6 +16,7 @@ cdef struct Layers:  # a network's weights, or their gradients
     float* biases
     float* outputs
     float* offsets
+    float* trusts
 
 
 cdef struct Half:  # one player's view of a position
@@ -48,7 +51,8 @@ cdef class Gradients:
         layers.biases = layers.inputs + self.buckets * self.features * self.width
         layers.outputs = layers.biases + self.width
         layers.offsets = layers.outputs + phases * 2 * self.width
-        if layers.offsets + phases - layers.inputs != len(numbers):
+        layers.trusts = layers.offsets + phases
+        if layers.trusts + phases - layers.inputs != len(numbers):
             raise ValueError("the weights are not as many as the sizes require")
         return layers
 
@@ -62,15 +66,17 @@ cdef class Gradients:
         return loss
 
     cdef float add_row(self, const int16_t* row, int columns) noexcept nogil:
-        cdef int side
-        cdef float output = self.weights.offsets[row[PHASE_COLUMN]]
+        cdef int side, phase = row[PHASE_COLUMN]
+        cdef float estimate = row[ESTIMATE_COLUMN] / <float> POINTS
+        cdef float output = self.weights.offsets[phase] + self.weights.trusts[phase] * estimate
         for side in range(2):
             self.look_up(&self.halves[side], row, columns, side)
             output += self.forward(&self.halves[side])
         cdef float expected = sigmoid(output * POINTS)
         cdef float error = expected - sigmoid(row[SCORE_COLUMN])
         cdef float slope = 2 * error * expected * (1 - expected) * POINTS / POINTS_PER_LOGIT
-        self.slopes.offsets[row[PHASE_COLUMN]] += slope
+        self.slopes.offsets[phase] += slope
+        self.slopes.trusts[phase] += slope * estimate
         for side in range(2):
             self.backward(&self.halves[side], slope)
         return error * error

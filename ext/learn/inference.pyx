@@ -40,6 +40,7 @@ cdef class Weights(Evaluator):
     cdef const int16_t* biases  # by neuron
     cdef const int16_t* outputs  # by phase, side (the mover's first) and neuron
     cdef const int16_t* offsets  # by phase, in points
+    cdef const int16_t* trusts  # by phase: the part of the game's own estimate that is added
     cdef readonly object encoding
     cdef readonly int width, buckets
     cdef bytearray memory
@@ -49,7 +50,7 @@ cdef class Weights(Evaluator):
         check_sizes(encoding, width, buckets)
         cdef Py_ssize_t inputs = buckets * encoding.features * width
         cdef Py_ssize_t outputs = encoding.phases * 2 * width
-        if numbers.shape[0] != inputs + width + outputs + encoding.phases:
+        if numbers.shape[0] != inputs + width + outputs + 2 * encoding.phases:
             raise ValueError("the weights are not as many as the sizes require")
         self.encoding, self.width, self.buckets, self.kernel = encoding, width, buckets, kernel
         self.memory = bytearray(numbers.nbytes + CACHE_LINE)
@@ -57,6 +58,7 @@ cdef class Weights(Evaluator):
         self.biases = self.inputs + inputs
         self.outputs = self.biases + self.width
         self.offsets = self.outputs + outputs
+        self.trusts = self.offsets + <int> encoding.phases
 
     cpdef Evaluator attach(self, Game game):
         if self.encoding is None or game.encoding != self.encoding:
@@ -64,7 +66,7 @@ cdef class Weights(Evaluator):
         return Accumulators(self)
 
     def to_bytes(self):
-        cdef const int16_t* end = self.offsets + <int> self.encoding.phases
+        cdef const int16_t* end = self.trusts + <int> self.encoding.phases
         return (<char*> self.inputs)[:(end - self.inputs) * sizeof(int16_t)]
 
 
@@ -124,6 +126,8 @@ cdef class Accumulators(Evaluator):
         cdef int64_t total = self.opinion(&features, game.player, outputs)
         total += self.opinion(&features, 1 - game.player, outputs + self.width)
         total = total * POINTS // (ONE * ONE * OUTPUT_ONE) + self.weights.offsets[features.phase]
+        if self.weights.trusts[features.phase]:
+            total += self.weights.trusts[features.phase] * game.estimate() // ONE
         return game.overrule(max(-LARGEST_ESTIMATE, min(total, LARGEST_ESTIMATE)))
 
     cdef inline int opinion(

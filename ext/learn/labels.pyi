@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from ext.games.base import Game
 
 SCORE: int
+ESTIMATE: int
 PHASE: int
 FLIPS: slice
 BUCKETS: slice

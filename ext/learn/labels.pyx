@@ -14,8 +14,9 @@ cdef enum:
     LARGEST_SCORE = 10000
     LONGEST_LINE = 64
 
-SCORE, PHASE, FEATURES = SCORE_COLUMN, PHASE_COLUMN, slice(FIRST_FEATURE, None)
+SCORE, ESTIMATE, PHASE = SCORE_COLUMN, ESTIMATE_COLUMN, PHASE_COLUMN
 FLIPS, BUCKETS = slice(FIRST_FLIP, FIRST_FLIP + 2), slice(FIRST_BUCKET, FIRST_BUCKET + 2)
+FEATURES = slice(FIRST_FEATURE, None)
 
 
 cdef class Walk:
@@ -97,13 +98,13 @@ def expand(
             game.make(moves[played])
             path[ply] = moves[played]
             ply, played = ply + 1, played + 1
-        if game.status(0) == ONGOING and not game.is_threatened():
+        if game.status(0) == ONGOING and not game.is_threatened() and not game.overrule(0):
             widest = max(widest, write_row(game, planes, scores[label], &cells[rows, 0]))
             rows += 1
     return table[:rows, :widest].copy()
 
 
-cdef int write_row(Game game, int planes, int score, int16_t* row) noexcept:
+cdef int write_row(Game game, int planes, int score, int16_t* row) except -1:
     """Returns the cells that it used."""
     cdef Features features
     cdef int plane, side, used = FIRST_FEATURE
@@ -111,7 +112,7 @@ cdef int write_row(Game game, int planes, int score, int16_t* row) noexcept:
     # The search fades every estimate itself, so the network must not learn to.
     score = score * (1 - 2 * game.player) * LARGEST_SCORE // game.fade(LARGEST_SCORE)
     row[SCORE_COLUMN] = max(-LARGEST_SCORE, min(score, LARGEST_SCORE))
-    row[PHASE_COLUMN] = features.phase
+    row[ESTIMATE_COLUMN], row[PHASE_COLUMN] = game.estimate(), features.phase
     for side in range(2):
         row[FIRST_FLIP + side] = features.flips[game.player ^ side]
         row[FIRST_BUCKET + side] = features.buckets[game.player ^ side]

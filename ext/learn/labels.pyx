@@ -23,11 +23,13 @@ cdef class Walk:
     """Collects the labels along one game."""
 
     cdef Game game
-    cdef int ahead  # the plies from the game's position to the last label
+    cdef int ahead  # the plies to take back from the last label
+    cdef list skipped  # and the moves to play then, to reach the game's position
+    cdef bint can_follow
     cdef readonly list backs, forwards, moves, scores
 
     def __init__(self, Game game not None):
-        self.game = game
+        self.game, self.skipped = game, []
         self.backs, self.forwards, self.moves, self.scores = [], [], [], []
 
     def label(self, list line, int score, bint whole):
@@ -53,17 +55,24 @@ cdef class Walk:
             for i in reversed(range(length)):
                 game.unmake(codes[i])
         self.backs.append(self.ahead)
-        self.forwards.append(length)
-        self.moves.extend([codes[i] for i in range(length)])
+        self.forwards.append(len(self.skipped) + length)
+        self.moves += self.skipped + [codes[i] for i in range(length)]
         self.scores.append(score)
-        self.ahead = length
+        self.ahead, self.skipped, self.can_follow = length, [], True
 
     def follow(self):
         """Go on with the game, by the first move of the last line."""
-        if not self.ahead or self.ahead != self.forwards[len(self.forwards) - 1]:
+        if not self.can_follow:
             raise ValueError("there is no new line to follow")
         self.game.play_code(self.moves[len(self.moves) - self.ahead])
-        self.ahead -= 1
+        self.ahead, self.can_follow = self.ahead - 1, False
+
+    def skip(self, list moves):
+        """Go on with the game by some moves that get no label."""
+        self.can_follow = False
+        for move in moves:
+            self.skipped.append(self.game.legal_code(move))
+            self.game.play_code(self.skipped[len(self.skipped) - 1])
 
 
 cdef bint is_calm(Game game, Move move) except -1:

@@ -1,0 +1,1 @@
+"""Training a network: games, labels, a fit and a file."""

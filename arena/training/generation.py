@@ -1,0 +1,108 @@
+"""Plays games for a teacher to label, a shard to each job, on any of the arena's workers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from arena.agents import AgentSpec
+from arena.training.starts import random_start
+from arena.training.teachers import Lines, Teacher, hired
+from arena.workers import Workers
+from engine.budget import Budget
+from engine.files import write_whole
+from engine.games import Game, new_game
+from engine.learn.shards import Summary, encoding_of, pack, shard_path, shards_in, summarise
+from engine.search import Engine
+from ext.learn.labels import Walk
+from ext.search.evaluator import Evaluator
+
+SHARD_GAMES = 500
+MOST_GAMES = SHARD_GAMES * 10**6
+LONGEST_GAME = 300
+LONGEST_SHUFFLE = 24  # plies of chess without a capture or a pawn move
+DECISIVE = 900
+# Each game draws how much chance there is in choosing a line, and how much more for each point
+# of a lead. A leader that errs keeps the game close, where labels say the most.
+NOISES = (3, 8, 15, 30)
+MERCIES = (0.1, 0.3, 0.6, 1.0)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    game: str
+    teacher: AgentSpec
+    lines: int = 8
+    """The moves that are labelled in each position. A search finds several for little more."""
+    skip: int = 3
+    """The plies of quick play between questions, since neighbouring positions teach the same."""
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.lines <= 256 or not 0 <= self.skip <= 8:
+            raise ValueError("lines must be from 1 to 256, and skip from 0 to 8")
+
+
+def generate(lesson: Lesson, games: int, folder: Path, workers: Workers) -> Iterator[Summary]:
+    """Bring `folder` up to so many games, yielding each shard. Those that are there are kept."""
+    if not 0 <= games <= MOST_GAMES:
+        raise ValueError(f"games must be from 0 to {MOST_GAMES}, not {games}")
+    stored = {path: summarise(path) for path in shards_in(folder)}
+    encoding = encoding_of(new_game(lesson.game))
+    for spec in {summary.game for summary in stored.values()}:
+        if new_game(spec).encoding != encoding:
+            raise ValueError(f"{folder} holds games of {spec}; use another for {lesson.game}")
+    missing = []
+    for number, first in enumerate(range(0, games, SHARD_GAMES)):
+        path, size = shard_path(folder, number), min(SHARD_GAMES, games - first)
+        if path not in stored or stored[path].games < size:
+            stored.pop(path, None)
+            missing.append((number, size))
+    yield from stored.values()
+    for number, content in workers.results(play_shard, missing, lesson):
+        folder.mkdir(parents=True, exist_ok=True)
+        write_whole(shard_path(folder, number), content)
+        yield summarise(shard_path(folder, number))
+
+
+def play_shard(shard: tuple[int, int], lesson: Lesson) -> tuple[int, bytes]:
+    number, games = shard
+    chance, starts, walks = Random(f"{lesson.seed} {number}"), [], []
+    quick = Engine(table_mb=1 / 16, evaluator=Evaluator())
+    with hired(lesson.teacher, new_game(lesson.game), lesson.lines) as teacher:
+        for _ in range(games):
+            game = random_start(lesson.game, chance, teacher.knows_chess960)
+            starts.append(game.position)
+            walks.append(play_game(game, lesson, teacher, quick, chance))
+    return number, pack(lesson.game, starts, walks)
+
+
+def play_game(game: Game, lesson: Lesson, teacher: Teacher, quick: Engine, chance: Random) -> Walk:
+    walk, noise, mercy = Walk(game), chance.choice(NOISES), chance.choice(MERCIES)
+    # At depth 1 a score is just the teacher's estimate of the position where its line ends.
+    is_static = lesson.teacher.limits.depth == 1
+    was_decisive = False
+    while is_instructive(game):
+        lines = teacher.best_lines(game)
+        if not lines:
+            raise ValueError(f"the teacher gave no score with a line of play for {game.position}")
+        best = lines[0][0]
+        for score, line in with_choice_last(lines, noise + mercy * max(0, best - 50), chance):
+            walk.label(line, score, is_static)
+        if was_decisive and abs(best) > DECISIVE:
+            break
+        was_decisive = abs(best) > DECISIVE
+        walk.follow()
+        if lesson.skip:
+            walk.skip(quick.search(game, Budget(depth=lesson.skip)).pv[: lesson.skip + 1])
+    return walk
+
+
+def is_instructive(game: Game) -> bool:
+    is_stuck = getattr(game, "halfmove_clock", 0) >= LONGEST_SHUFFLE
+    return game.ply < LONGEST_GAME and not is_stuck and game.outcome() is None
+
+
+def with_choice_last(lines: Lines, spread: float, chance: Random) -> Lines:
+    chosen = max(lines, key=lambda line: line[0] + spread * chance.expovariate(1))
+    return [*(line for line in lines if line is not chosen), chosen]

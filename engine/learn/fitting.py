@@ -4,7 +4,7 @@ import io
 import math
 import pickle
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -27,11 +27,11 @@ WARM_UP = 0.02  # the share of the steps over which the learning rate rises
 class Settings:
     width: int = 128
     buckets: int = 1
-    hybrid: bool = False
+    hybrid: bool = True
     epochs: int = 10
     batch: int = 4096
     rate: float = 0.003
-    decay: float = 0.02
+    decay: float = 0.3
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -81,15 +81,14 @@ class Fitter:
         self.backward = autograd(self.model) if self.training.is_cuda else Compiled(self.model)
         self.history: list[Epoch] = []
 
-    def run(self, checkpoint: Path, progress: Callable[[Epoch], object] | None = None) -> None:
+    def run(self, checkpoint: Path) -> Iterator[Epoch]:
         """Fit to the end. A checkpoint of the same settings and data is carried on from."""
         if checkpoint.exists():
             self.restore(checkpoint)
         while len(self.history) < self.settings.epochs:
             self.history.append(self.fit_epoch(len(self.history)))
             self.save(checkpoint)
-            if progress:
-                progress(self.history[-1])
+            yield self.history[-1]
 
     def fit_epoch(self, done: int) -> Epoch:
         started = time.perf_counter()

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from engine.games import new_game
 from ext.games.base import Game
 from ext.games.encoding import Encoding
-from ext.learn.labels import Walk, expand
+from ext.learn.labels import Reader, Walk
 
 VERSION = 1
 COLUMNS = {"backs": np.uint8, "forwards": np.uint8, "moves": np.uint16, "scores": np.int16}
@@ -76,19 +76,31 @@ def summarise(path: Path) -> Summary:
         return Summary(str(shard["game"]), len(shard["counts"]), int(shard["counts"].sum()))
 
 
+def walks_in(shard: Any) -> Iterator[tuple[Any, ...]]:
+    """For each game, its starting position and then its part of each column."""
+    spec, ends = str(shard["game"]), shard["counts"].cumsum()[:-1]
+    spec = "chess960" if spec == "chess" else spec  # some games of chess begin shuffled
+    games = (new_game(spec, start) for start in shard["starts"].tolist())
+    backs, forwards, scores = (np.split(shard[k], ends) for k in ("backs", "forwards", "scores"))
+    moves = np.split(shard["moves"], np.cumsum([part.sum() for part in forwards])[:-1])
+    return zip(games, backs, forwards, moves, scores, strict=True)
+
+
 def read_shard(path: Path) -> tuple[Table, Table]:
     """The rows for fitting and for validation. A game's positions are alike, so none is split."""
     with opened(path) as shard:
-        spec, ends = str(shard["game"]), shard["counts"].cumsum()[:-1]
-        backs, forwards, scores = (
-            np.split(shard[name], ends) for name in ("backs", "forwards", "scores")
-        )
-        moves = np.split(shard["moves"], np.cumsum([part.sum() for part in forwards])[:-1])
-        walks = zip(shard["starts"].tolist(), backs, forwards, moves, scores, strict=True)
-        tables = [expand(new_game(spec, start), *walk) for start, *walk in walks]
+        tables = [Reader(*walk).table() for walk in walks_in(shard)]
     held_out = tables[::HELD_OUT]
     del tables[::HELD_OUT]
     return stack(tables), stack(held_out)
+
+
+def labelled(path: Path) -> Iterator[tuple[Game, int]]:
+    """Each position with its score for the player to move. A game is reused, so copy to keep it."""
+    with opened(path) as shard:
+        for game, *columns in walks_in(shard):
+            for score in Reader(game, *columns):
+                yield game, score
 
 
 def stack(tables: Sequence[Table]) -> Table:

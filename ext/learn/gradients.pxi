@@ -57,7 +57,7 @@ cdef class Gradients:
         return layers
 
     def add(self, const int16_t[:, ::1] table):
-        """Take in rows that `expand` made for this encoding. Returns the sum of their losses."""
+        """Take in rows that a `Reader` made for this encoding. Returns the sum of their losses."""
         cdef Py_ssize_t row
         cdef double loss = 0
         with nogil:

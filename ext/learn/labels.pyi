@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -22,10 +23,14 @@ class Walk:
     def follow(self) -> None: ...
     def skip(self, moves: list[Any]) -> None: ...
 
-def expand(
-    game: Game,
-    backs: NDArray[np.uint8],
-    forwards: NDArray[np.uint8],
-    moves: NDArray[np.uint16],
-    scores: NDArray[np.int16],
-) -> NDArray[np.int16]: ...
+class Reader:
+    def __init__(
+        self,
+        game: Game,
+        backs: NDArray[np.uint8],
+        forwards: NDArray[np.uint8],
+        moves: NDArray[np.uint16],
+        scores: NDArray[np.int16],
+    ) -> None: ...
+    def __iter__(self) -> Iterator[int]: ...
+    def table(self) -> NDArray[np.int16]: ...

@@ -1,6 +1,6 @@
 """Labelled positions, kept as a walk: take back some moves, play some, and here is the score.
 
-That takes about three bytes a position once it is compressed, where a board would take thirty.
+That takes about four bytes a position once it is compressed, where a board would take thirty.
 """
 
 from libc.stdint cimport int16_t, uint8_t, uint16_t
@@ -42,7 +42,7 @@ cdef class Walk:
         cdef int i, length = 0
         if not line:
             raise ValueError("a line needs a move")
-        score = max(-LARGEST_SCORE, min(score, LARGEST_SCORE)) * (1 - 2 * game.player)
+        score = clipped(score) * (1 - 2 * game.player)
         game.reserve(LONGEST_LINE)
         try:
             for move in line[:LONGEST_LINE]:
@@ -82,35 +82,64 @@ cdef bint is_calm(Game game, Move move) except -1:
     return not (candidate.victim or game.is_threatened())
 
 
-def expand(
-    Game game not None, const uint8_t[::1] backs, const uint8_t[::1] forwards,
-    const uint16_t[::1] moves, const int16_t[::1] scores,
-):
-    """Use up `game` on a walk. Each label that a search might estimate gives one row."""
-    if not (len(backs) == len(forwards) == len(scores) and np.sum(forwards) == len(moves)):
-        raise ValueError("its columns do not match")
-    cdef int planes = game.encoding.planes, widest = FIRST_FEATURE
-    cdef Py_ssize_t label, rows = 0, played = 0, ply = 0
-    cdef Move[::1] path = np.empty(len(moves) + 1, np.uint16)
-    table = np.full((len(scores), FIRST_FEATURE + 64 * planes), -1, np.int16)
-    cdef int16_t[:, ::1] cells = table
-    for label in range(len(scores)):
-        if backs[label] > ply:
-            raise ValueError("it takes back more moves than it played")
-        for _ in range(backs[label]):
-            ply -= 1
-            game.unmake(path[ply])
-        game.reserve(forwards[label])
-        for _ in range(forwards[label]):
-            if not game.is_legal(moves[played]):
-                raise ValueError("it has an illegal move")
-            game.make(moves[played])
-            path[ply] = moves[played]
-            ply, played = ply + 1, played + 1
-        if game.status(0) == ONGOING and not game.is_threatened() and not game.overrule(0):
-            widest = max(widest, write_row(game, planes, scores[label], &cells[rows, 0]))
+cdef class Reader:
+    """Takes `game` along a stored walk. It stops at each label that a search might estimate."""
+
+    cdef Game game
+    cdef const uint8_t[::1] backs, forwards
+    cdef const uint16_t[::1] moves
+    cdef const int16_t[::1] scores
+    cdef Py_ssize_t label, played
+    cdef int score  # for the player to move
+
+    def __cinit__(self, Game game not None, backs, forwards, moves, scores):
+        if not (len(backs) == len(forwards) == len(scores) and np.sum(forwards) == len(moves)):
+            raise ValueError("its columns do not match")
+        self.game = game
+        self.backs, self.forwards, self.moves, self.scores = backs, forwards, moves, scores
+
+    def __iter__(self):
+        while self.advance():
+            yield self.score
+
+    def table(self):
+        """A row for each label that is left."""
+        cdef int planes = self.game.encoding.planes, widest = FIRST_FEATURE
+        cdef Py_ssize_t rows = 0
+        table = np.full((len(self.scores), FIRST_FEATURE + 64 * planes), -1, np.int16)
+        cdef int16_t[:, ::1] cells = table
+        while self.advance():
+            widest = max(widest, write_row(self.game, planes, self.score, &cells[rows, 0]))
             rows += 1
-    return table[:rows, :widest].copy()
+        return table[:rows, :widest].copy()
+
+    cdef bint advance(self) except -1:
+        cdef Game game = self.game
+        while self.label < len(self.scores):
+            self.walk(self.backs[self.label], self.forwards[self.label])
+            self.score = self.scores[self.label] * (1 - 2 * game.player)
+            self.label += 1
+            if game.status(0) == ONGOING and not game.is_threatened() and not game.overrule(0):
+                # The search fades every estimate itself, so a model must not learn to.
+                self.score = clipped(self.score * LARGEST_SCORE // game.fade(LARGEST_SCORE))
+                return True
+        return False
+
+    cdef int walk(self, int back, int forward) except -1:
+        if back > len(self.game.played):
+            raise ValueError("it takes back more moves than it played")
+        for _ in range(back):
+            self.game.unmake(self.game.played.pop())
+        for _ in range(forward):
+            if not self.game.is_legal(self.moves[self.played]):
+                raise ValueError("it has an illegal move")
+            self.game.play_code(self.moves[self.played])
+            self.played += 1
+        return 0
+
+
+cdef inline int clipped(int score) noexcept:
+    return max(-LARGEST_SCORE, min(score, LARGEST_SCORE))
 
 
 cdef int write_row(Game game, int planes, int score, int16_t* row) except -1:
@@ -118,9 +147,7 @@ cdef int write_row(Game game, int planes, int score, int16_t* row) except -1:
     cdef Features features
     cdef int plane, side, used = FIRST_FEATURE
     game.fill_features(&features)
-    # The search fades every estimate itself, so the network must not learn to.
-    score = score * (1 - 2 * game.player) * LARGEST_SCORE // game.fade(LARGEST_SCORE)
-    row[SCORE_COLUMN] = max(-LARGEST_SCORE, min(score, LARGEST_SCORE))
+    row[SCORE_COLUMN] = score
     row[ESTIMATE_COLUMN], row[PHASE_COLUMN] = game.estimate(), features.phase
     for side in range(2):
         row[FIRST_FLIP + side] = features.flips[game.player ^ side]

@@ -1,0 +1,87 @@
+"""`plyground evolve`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.options import Scheduler
+from engine.cli.common import JsonOption
+
+app = typer.Typer()
+
+PARAMETER = (
+    "A number to tune, as NAME=LOW:HIGH; repeat it for more. By default, the built-in agent's "
+    "weights for the game, or else the numbers of its search."
+)
+
+
+@app.command()
+def evolve(
+    agent: Annotated[str, typer.Argument(help="alphabeta:depth=4, uci:COMMAND or my.py:Class.")],
+    game: Annotated[str, typer.Option(help="A game's name, or your own class.")] = "chess",
+    parameter: Annotated[
+        list[str] | None, typer.Option("--parameter", "-p", help=PARAMETER)
+    ] = None,
+    method: Annotated[str, typer.Option(help="genetic, or spsa for many numbers.")] = "genetic",
+    random_start: Annotated[
+        bool, typer.Option("--random-start", help="Start from random values in the ranges.")
+    ] = False,
+    size: Annotated[int | None, typer.Option(help="Comparisons a generation: 16; SPSA 8.")] = None,
+    generations: Annotated[int | None, typer.Option(help="20; SPSA 200.")] = None,
+    games: Annotated[int | None, typer.Option(help="Games a comparison: 40; SPSA 2.")] = None,
+    rate: Annotated[float, typer.Option(help="SPSA's last move for a win, in nudges.")] = 0.02,
+    final_games: Annotated[int, typer.Option(help="Of the winner against the start.")] = 400,
+    tc: Annotated[str | None, typer.Option(help="A clock, such as 1+0.01.")] = None,
+    move_time: Annotated[float | None, typer.Option(help="Seconds a move.")] = None,
+    nodes: Annotated[int | None, typer.Option(help="Nodes a move.")] = None,
+    depth: Annotated[int | None, typer.Option(help="Depth a move.")] = None,
+    openings: Annotated[Path | None, typer.Option(help="EPD, PGN or lists of moves.")] = None,
+    opening_plies: Annotated[int | None, typer.Option(help="Plies to generate or keep.")] = None,
+    resign_score: Annotated[int | None, typer.Option(help="Won when both see such a lead.")] = None,
+    draw_score: Annotated[int | None, typer.Option(help="Drawn when both stay within it.")] = None,
+    folder: Annotated[Path, typer.Option(help="For the state and the plot.")] = Path("evolution"),
+    restart: Annotated[bool, typer.Option("--restart", help="Replace the folder's run.")] = False,
+    concurrency: Annotated[int, typer.Option(help="How many games to play at once.")] = 1,
+    scheduler: Scheduler = None,
+    seed: Annotated[int, typer.Option(help="Fixes the openings and the mutations.")] = 0,
+    json: JsonOption = False,
+) -> None:
+    """Tune an agent's numbers by the results of its games. Run it again to resume."""
+    from contextlib import closing
+
+    from arena.adjudication import Adjudication
+    from arena.cli.views.learning import show_tuning
+    from arena.event import new_match
+    from arena.evolution.duels import Duels
+    from arena.evolution.plan import new_plan
+    from arena.evolution.tuning import Tuning
+    from arena.openings import Openings
+    from arena.workers import open_workers
+
+    event = new_match(
+        agent,
+        agent,
+        game,
+        games=final_games,
+        seed=seed,
+        openings=Openings(openings and str(openings.resolve()), opening_plies),
+        adjudication=Adjudication(resign_score, draw_score=draw_score),
+        tc=tc,
+        move_time=move_time,
+        nodes=nodes,
+        depth=depth,
+    )
+    plan = new_plan(
+        event,
+        parameter or (),
+        method=method,
+        random_start=random_start,
+        size=size,
+        generations=generations,
+        games=games,
+        rate=rate,
+    )
+    tuning = Tuning(plan, folder, restart)
+    with open_workers(concurrency, scheduler) as workers, closing(Duels(event, workers)) as duels:
+        show_tuning(tuning, duels, json)

@@ -1,0 +1,76 @@
+"""`plyground train`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from arena.cli.options import Scheduler
+from engine.cli.common import JsonOption
+
+app = typer.Typer()
+
+TEACHER = "What labels the positions: alphabeta:depth=6, or an engine as in uci:stockfish:depth=1."
+CLASSICAL = "Fit the weights of the classical chess evaluation, and no network."
+
+
+def data(help: str) -> Any:
+    return typer.Option(help=help, rich_help_panel="Generating")
+
+
+def fit(help: str) -> Any:
+    return typer.Option(help=help, rich_help_panel="Fitting")
+
+
+@app.command()
+def train(
+    game: Annotated[str, typer.Argument(help="chess, or connect-four of any size.")],
+    folder: Annotated[Path, typer.Option(help="For the data and the results.")] = Path("training"),
+    games: Annotated[int, data("How many the folder should hold; 0 for those it has.")] = 5000,
+    teacher: Annotated[str, data(TEACHER)] = "alphabeta:depth=6",
+    lines: Annotated[int, data("Moves labelled in each position.")] = 8,
+    skip: Annotated[int, data("Depth of the quick play between those positions.")] = 3,
+    concurrency: Annotated[int, data("How many processes to use.")] = 1,
+    scheduler: Scheduler = None,
+    epochs: Annotated[int, fit("Passes over the data; 0 only generates.")] = 10,
+    width: Annotated[int, fit("Neurons for each player, a multiple of 64.")] = 128,
+    buckets: Annotated[int, fit("Sets of input weights: up to 8 in chess, by the king.")] = 1,
+    hybrid: Annotated[bool, fit("Learn only what the game's own estimate misses.")] = True,
+    batch: Annotated[int, fit("Positions in a step.")] = 4096,
+    rate: Annotated[float, fit("The highest learning rate.")] = 0.003,
+    decay: Annotated[float, fit("Weight decay; more suits less data.")] = 0.3,
+    device: Annotated[str | None, fit("cpu or cuda; by default a GPU if there is one.")] = None,
+    classical: Annotated[bool, fit(CLASSICAL)] = False,
+    seed: Annotated[int, typer.Option(help="Fixes the games and the fit.")] = 0,
+    json: JsonOption = False,
+) -> None:
+    """Play games, have them labelled, and fit a network to them. Run it again to resume."""
+    from arena.agents import parse_agent
+    from arena.cli.views.learning import note, show_epoch, show_generation
+    from arena.training.generation import Lesson, generate
+    from arena.workers import open_workers
+    from engine.games import new_game
+
+    game = new_game(game).spec
+    lesson = Lesson(game, parse_agent(teacher), lines, skip, seed)
+    # Whatever would stop the fit must be found before hours go into games.
+    if classical and not game.startswith("chess"):
+        raise ValueError(f"--classical is for chess; `plyground evolve` tunes weights for {game}")
+    if fits_network := epochs != 0 and not classical:
+        try:
+            from arena.training.course import Course, Settings
+        except ModuleNotFoundError as error:
+            raise ValueError(f"fitting needs {error.name}: pip install 'plyground[train]'") from None
+        settings = Settings(width, buckets, hybrid, epochs, batch, rate, decay, seed)
+        course = Course(game, folder, settings, device)
+
+    with open_workers(concurrency, scheduler) as workers:
+        show_generation(generate(lesson, games, folder / "data", workers), games, json)
+    if classical:
+        from arena.training.classical import fit_classical
+
+        note(f"Wrote {fit_classical(folder, seed)}")
+    elif fits_network:
+        for epoch in course.run(concurrency):
+            show_epoch(json, **epoch._asdict())
+        note(f"Wrote {course.network_file}; try it with alphabeta:network={course.network_file}")

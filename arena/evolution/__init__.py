@@ -1,0 +1,1 @@
+"""Tuning an agent's numbers by the results of its games."""

@@ -1,0 +1,31 @@
+"""Fits the classical chess evaluation to the same labelled games as a network."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from random import Random
+
+from engine.files import write_whole
+from engine.games.chess import Chess
+from engine.learn.classical import count_examples, fit, weights_file
+from engine.learn.shards import labelled, shards_in
+
+POSITIONS = 1_500_000
+SAMPLED = 0.25  # neighbouring labels are much alike
+LOPSIDED = 1200
+STEPS = 130
+
+
+def fit_classical(folder: Path, seed: int = 0) -> Path:
+    """Write a file that can take the place of engine/games/chess_weights.json."""
+    examples = count_examples(islice(sample(folder / "data", Random(seed)), POSITIONS))
+    path = folder / "chess_weights.json"
+    write_whole(path, weights_file(fit(examples, STEPS)))
+    return path
+
+
+def sample(data: Path, chance: Random) -> Iterator[tuple[Chess, int]]:
+    for path in shards_in(data):
+        for game, score in labelled(path):
+            if chance.random() < SAMPLED and abs(score) < LOPSIDED and isinstance(game, Chess):
+                yield game, score

@@ -10,6 +10,7 @@ from arena.record import GameRecord
 from engine.budget import Budget
 from engine.games import Game
 from engine.games.connect_four import WEIGHTS, ConnectFour
+from engine.learn.network import evaluator_named
 from engine.search import Engine, MonteCarlo, Result
 from engine.search.levels import Handicap
 from engine.specs import check_options
@@ -85,11 +86,13 @@ def alphabeta_agent(spec: AgentSpec, algorithm: str = "full") -> Agent:
     level = settings.pop("level", None)
     weights = {name: settings.pop(name) for name in WEIGHTS if name in settings}
     ConnectFour(weights=weights)  # refuses a value that is out of range
+    evaluator = evaluator_named(str(settings.pop("network", "")), spec.folder)
     engine = Engine(
         settings.pop("algorithm", algorithm),
         table_mb=settings.pop("table_mb", enough_table(spec.limits)),
         threads=settings.pop("threads", 1),
         settings=settings,
+        evaluator=evaluator,
     )
     agent = SearchAgent(engine) if level is None else LevelAgent(engine, level)
     agent.weights = weights

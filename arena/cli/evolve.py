@@ -52,6 +52,7 @@ def evolve(
 
     from arena.adjudication import Adjudication
     from arena.cli.views.learning import show_tuning
+    from arena.entry import settled
     from arena.event import new_match
     from arena.evolution.duels import Duels
     from arena.evolution.plan import new_plan
@@ -72,6 +73,7 @@ def evolve(
         nodes=nodes,
         depth=depth,
     )
+    event = settled(event)
     plan = new_plan(
         event,
         parameter or (),

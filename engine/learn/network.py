@@ -13,6 +13,7 @@ from ext.games.base import Game
 from ext.games.encoding import Encoding
 from ext.learn.inference import Weights
 from ext.learn.kernel import usable_kernels
+from ext.search.evaluator import Evaluator
 
 KERNELS = usable_kernels()
 """The builds of the arithmetic that this processor can run, the fastest first."""
@@ -66,6 +67,13 @@ class Network(Weights):
             return cls(Encoding(*encoding), width, buckets, numbers, notes, kernel)
         except (ValueError, TypeError, zlib.error) as error:
             raise ValueError(f"{path} cannot be used as a network: {error}") from None
+
+
+def evaluator_named(name: str, folder: str = "") -> Evaluator | None:
+    """A network's file; `classical` for the game's own estimate; or nothing, for its default."""
+    if name.lower() == "classical":
+        return Evaluator()
+    return Network.load(Path(folder, Path(name).expanduser())) if name else None
 
 
 def checked_body(path: Path) -> bytes:

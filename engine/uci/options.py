@@ -56,6 +56,7 @@ OPTIONS = (
     Option("OwnBook", "check", False),
     Option("BookFile", "string", ""),
     Option("SyzygyPath", "string", ""),
+    Option("EvalFile", "string", ""),
 )
 
 # The search's own numbers can be set for tuning, but would only clutter a GUI's dialog.

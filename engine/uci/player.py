@@ -9,6 +9,7 @@ import chess
 
 from engine.games import IllegalMoveError
 from engine.games.chess import Chess
+from engine.learn.network import evaluator_named
 from engine.search import SETTINGS, Engine, Result
 from engine.search.levels import Handicap
 from engine.uci.info import info_lines
@@ -38,7 +39,7 @@ class Player:
         """An option that cannot be put into effect keeps its old value."""
         name, value = read_setoption(text)
         options = self.options | {name: value}
-        if name in ("Hash", "Threads") and options != self.options:
+        if name in ("Hash", "Threads", "EvalFile") and options != self.options:
             self.set_up_engine(options)
         elif name == "Clear Hash":
             self.engine.clear()
@@ -142,4 +143,8 @@ class Player:
 
 def new_engine(options: dict[str, Any]) -> Engine:
     settings = {name: value for name, value in options.items() if name in SETTINGS}
-    return Engine(table_mb=options["Hash"], threads=options["Threads"], settings=settings)
+    if evaluator := evaluator_named(options["EvalFile"]):
+        evaluator.attach(Chess())  # refuses another game's network
+    return Engine(
+        table_mb=options["Hash"], threads=options["Threads"], settings=settings, evaluator=evaluator
+    )

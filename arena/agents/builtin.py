@@ -14,6 +14,7 @@ from engine.learn.network import evaluator_named
 from engine.search import Engine, MonteCarlo, Result
 from engine.search.levels import Handicap
 from engine.specs import check_options
+from ext.search.evaluator import Evaluator
 
 RESERVE = 0.015  # seconds of the clock that a search leaves for getting its move out
 
@@ -39,10 +40,13 @@ class SearchAgent(Agent):
         self.budget = Budget()
         self.weights: dict[str, int] = {}
         """Of the game's evaluation, where this agent's differ from the game's own."""
+        self.evaluator: Evaluator | None = None
 
     def check(self, game: Game) -> None:
         if unknown := self.weights.keys() - getattr(game, "weights", {}).keys():
             raise ValueError(f"agent {self.name}: {game.spec} has no weight {min(unknown)}")
+        if self.evaluator:
+            self.evaluator.attach(game)  # refuses another game's network
 
     def start(self, game: Game, record: GameRecord, player: int) -> None:
         if isinstance(self.searcher, MonteCarlo):
@@ -95,7 +99,7 @@ def alphabeta_agent(spec: AgentSpec, algorithm: str = "full") -> Agent:
         evaluator=evaluator,
     )
     agent = SearchAgent(engine) if level is None else LevelAgent(engine, level)
-    agent.weights = weights
+    agent.weights, agent.evaluator = weights, evaluator
     return agent
 
 

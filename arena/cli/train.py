@@ -60,7 +60,9 @@ def train(
         try:
             from arena.training.course import Course, Settings
         except ModuleNotFoundError as error:
-            raise ValueError(f"fitting needs {error.name}: pip install 'plyground[train]'") from None
+            raise ValueError(
+                f"fitting needs {error.name}: pip install 'plyground[train]'"
+            ) from None
         settings = Settings(width, buckets, hybrid, epochs, batch, rate, decay, seed)
         course = Course(game, folder, settings, device)
 

@@ -105,7 +105,9 @@ class Tuning:
 
     def plot(self, path: Path) -> None:
         best = [self.plan.start, *(generation.best for generation in self.history)]
-        shares = {p.name: [(v[p.name] - p.low) / p.span for v in best] for p in self.plan.parameters}
+        shares = {
+            p.name: [(v[p.name] - p.low) / p.span for v in best] for p in self.plan.parameters
+        }
         panels = [Panel("value, as a share of its range", shares)]
         if scores := [g.score for g in self.history if g.score is not None]:
             panels.insert(0, Panel("score against the start", {"champion": [0.5, *scores]}))

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -20,6 +20,7 @@ from ext.games.encoding import Encoding
 from ext.learn.labels import SCORE
 
 CHECKPOINT_VERSION = 1
+OWN_DECAY = 3  # a cell's own weights fade faster, which leaves most to the shared ones
 WARM_UP = 0.02  # the share of the steps over which the learning rate rises
 
 
@@ -75,9 +76,12 @@ class Fitter:
         torch.manual_seed(settings.seed)
         self.model = Model(encoding, settings.width, settings.buckets, settings.hybrid)
         self.model.to(self.device)
-        self.optimiser = torch.optim.AdamW(
-            self.model.parameters(), weight_decay=settings.decay, fused=True
-        )
+        own = self.model.own_inputs
+        groups: list[dict[str, Any]] = [
+            {"params": [own], "weight_decay": OWN_DECAY * settings.decay},
+            {"params": [weights for weights in self.model.parameters() if weights is not own]},
+        ]
+        self.optimiser = torch.optim.AdamW(groups, weight_decay=settings.decay, fused=True)
         self.backward = autograd(self.model) if self.training.is_cuda else Compiled(self.model)
         self.history: list[Epoch] = []
 
@@ -105,7 +109,8 @@ class Fitter:
 
     def set_rate(self, share_done: float) -> None:
         rate = self.settings.rate * min(share_done / WARM_UP, 1 - share_done)
-        self.optimiser.param_groups[0]["lr"] = rate
+        for group in self.optimiser.param_groups:
+            group["lr"] = rate
 
     def step(self, rows: Tensor) -> Tensor:
         self.optimiser.zero_grad()

@@ -81,7 +81,9 @@ class Evolution:
         while len(survivors) < max(2, len(ranked) // 4):
             for i in waiting:
                 crowding[i] += self.closeness(ranked[i], survivors[-1])
-            diversity = {i: rank for rank, i in enumerate(sorted(waiting, key=crowding.__getitem__))}
+            diversity = {
+                i: rank for rank, i in enumerate(sorted(waiting, key=crowding.__getitem__))
+            }
             order = sorted((rank + diversity[i], i) for rank, i in enumerate(waiting))
             chosen = next((i for _, i in order if chance.random() < FAVOUR), order[-1][1])
             waiting.remove(chosen)

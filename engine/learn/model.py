@@ -8,22 +8,24 @@ from ext.games.encoding import Encoding
 from ext.learn.inference import INPUT_SCALE, LOSS_SCALE, OUTPUT_SCALE, SCORE_SCALE, check_sizes
 from ext.learn.labels import BUCKETS, ESTIMATE, FEATURES, FLIPS, PHASE, SCORE
 
-LARGEST_INPUT = 1.0  # for each of a weight's two parts, so that sums stay far within 16 bits
+BLUR = 2.0  # in cells
+LARGEST_INPUT = 2.0  # so that the sum of 60 fits in 16 bits, however they fall
 LARGEST_OUTPUT = 127 / OUTPUT_SCALE
 
 
 class Model(nn.Module):
-    """Each weight is a part that all buckets or phases share, plus a part of its own.
+    """Each weight has a part of its own and a shared part, which `quantised` adds up.
 
-    A rare bucket then starts from what the others have learned. `quantised` adds the two up.
-    A `hybrid` network starts from the game's own estimate, and learns only what that misses.
+    Inputs share across buckets and nearby cells, and outputs across phases, so that what is rare
+    borrows from what is common. A `hybrid` learns only what the game's own estimate misses.
     """
 
     def __init__(self, encoding: Encoding, width: int, buckets: int, hybrid: bool = False) -> None:
         super().__init__()
         check_sizes(encoding, width, buckets)
         self.encoding, self.width, self.buckets = encoding, width, buckets
-        self.shared_inputs = nn.Parameter(0.04 * torch.randn(encoding.features, width))
+        self.shared_inputs = nn.Parameter(0.03 * torch.randn(encoding.planes, 64, width))
+        self.blur = nn.Buffer(blur(encoding.stride), persistent=False)
         self.own_inputs = nn.Parameter(torch.zeros(buckets, encoding.features, width))
         self.biases = nn.Parameter(torch.full((width,), 0.1))
         self.shared_outputs = nn.Parameter(torch.randn(2 * width) / (2 * width) ** 0.5)
@@ -32,7 +34,9 @@ class Model(nn.Module):
         self.trusts = nn.Parameter(torch.full((encoding.phases,), float(hybrid)), hybrid)
 
     def inputs(self) -> Tensor:
-        return (self.shared_inputs + self.own_inputs).flatten(0, 1)
+        with torch.autocast("cuda", enabled=False):
+            shared = (self.blur @ self.shared_inputs).flatten(0, 1)
+        return (shared + self.own_inputs).clamp(-LARGEST_INPUT, LARGEST_INPUT).flatten(0, 1)
 
     def outputs(self) -> Tensor:
         return (self.shared_outputs + self.own_outputs).clamp(-LARGEST_OUTPUT, LARGEST_OUTPUT)
@@ -63,9 +67,7 @@ class Model(nn.Module):
 
     @torch.no_grad()
     def clip(self) -> None:
-        """Keep the weights within what whole numbers of 16 bits can work with."""
-        for weights in (self.shared_inputs, self.own_inputs, self.biases):
-            weights.clamp_(-LARGEST_INPUT, LARGEST_INPUT)
+        """An output weight that strayed beyond its clamp would get no gradient to bring it back."""
         self.own_outputs.copy_(self.outputs() - self.shared_outputs)
 
     @torch.no_grad()
@@ -74,6 +76,13 @@ class Model(nn.Module):
         parts = [layer * scale for layer, scale in zip(self.layers(), scales, strict=True)]
         numbers = torch.cat([part.flatten() for part in parts]).round().to("cpu", torch.int16)
         return Network(self.encoding, self.width, self.buckets, numbers.numpy().tobytes(), notes)
+
+
+def blur(stride: int) -> Tensor:
+    """How much each cell of a plane takes from each other one."""
+    cells = torch.tensor([divmod(cell, stride) for cell in range(64)], dtype=torch.float)
+    closeness = torch.exp(-torch.cdist(cells, cells).square() / (2 * BLUR**2))
+    return closeness / closeness.norm(dim=1, keepdim=True).mul(2)
 
 
 def add_rows(weights: Tensor, indices: Tensor, present: Tensor) -> Tensor:

@@ -12,6 +12,8 @@ class Encoding(NamedTuple):
     """Neighbouring buckets are alike, so a small network may merge them."""
     phases: int
     """The same holds for neighbouring phases."""
+    stride: int = 8
+    """A plane is a board with lines of this many cells. Fitting lets nearby cells share."""
 
     @property
     def features(self) -> int:

@@ -57,7 +57,9 @@ def show_tuning(tuning: Tuning, duels: Duels, as_json: bool) -> None:
         if as_json:
             print_json(generation=generation.number, best=generation.best, score=generation.score)
         else:
-            score = "" if generation.score is None else f"{generation.score:.0%} against the start, "
+            score = (
+                "" if generation.score is None else f"{generation.score:.0%} against the start, "
+            )
             values = " ".join(f"{value:.4g}" for value in generation.best.values())
             note(f"Generation {generation.number} of {plan.generations}: {score}{values}")
         if can_plot and time.monotonic() > plotted + PLOT_SECONDS:

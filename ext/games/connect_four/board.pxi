@@ -191,7 +191,7 @@ cdef class Board(Game):
     @property
     def encoding(self):
         name = f"connect-four:width={self.width},height={self.height},run={self.run}"
-        return Encoding(name, 4 * WORDS, 2, 1)
+        return Encoding(name, 4 * WORDS, 2, 1, self.height + 1)
 
     # For Python
 

@@ -263,7 +263,7 @@ def line_of(place: Place, text: str) -> int | None:
     table: list[str] = []
     best, depth = None, 0
     for number, line in enumerate(text.split("\n"), 1):
-        if found := re.match(r"\s*(\[*)([^=\[\]#]+)[\]=]", line):
+        if found := re.match(r"""\s*(\[*)((?:"[^"]*"|'[^']*'|[^="'\[\]#])+)[\]=]""", line):
             words = re.findall(r"\"[^\"]*\"|'[^']*'|[^.\s]+", found[2])
             keys = [word.strip("\"'") for word in words]
             table, path = (keys, keys) if found[1] else (table, table + keys)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from arena.event import Event
-from arena.swiss import pair_off
+from arena.swiss import folded, pair_off
 
 Pairing = tuple[str, str]
 BLOCK = 10  # games that a pairing plays before the next has its turn; an even number
@@ -80,27 +80,22 @@ def gauntlet(event: Event, stages: Sequence[Stage]) -> Stage | None:
 
 
 def swiss(event: Event, stages: Sequence[Stage]) -> Stage | None:
-    """Neighbours in score meet. The bye goes to the lowest of those who have had fewest."""
+    """Equals in score meet. The bye goes to the lowest of those who have had fewest."""
     if len(stages) == swiss_rounds(event):
         return None
     byes = Counter(name for stage in stages for name in stage.byes)
     score = {n: sum(s.points[n] for s in stages) + byes[n] * event.games for n in event.names}
     ranked = sorted(event.names, key=lambda name: -score[name])
     resting = [min(reversed(ranked), key=byes.__getitem__)] if len(ranked) % 2 else []
-    ranked = [name for name in ranked if name not in resting]
-    if not stages:  # the top half meets the bottom half, to keep the best apart until later
-        half = len(ranked) // 2
-        ranked = [name for pair in zip(ranked[:half], ranked[half:], strict=True) for name in pair]
+    ranked = folded([name for name in ranked if name not in resting], score)
 
     played = [pairing for stage in stages for pairing in stage.pairings]
     starts = Counter(first for first, _ in played)
     starts.subtract(second for _, second in played)
-    pairings = [
-        (lower, higher)
-        if (starts[lower], board % 2 == 0) < (starts[higher], True)
-        else (higher, lower)
-        for board, (higher, lower) in enumerate(pair_off(ranked, Counter(map(frozenset, played))))
-    ]
+    pairings = []
+    for board, (one, other) in enumerate(pair_off(ranked, Counter(map(frozenset, played)))):
+        swap = starts[other] < starts[one] or (starts[other] == starts[one] and board % 2)
+        pairings.append((other, one) if swap else (one, other))
     return Stage(len(stages) + 1, pairings, event.games, resting)
 
 

@@ -13,7 +13,7 @@ from engine.search import Engine
 from ext.talk.seeds import mix
 
 MOST_PLIES = 200
-CANDIDATES = 12  # random lines tried for each opening
+CANDIDATES = 40  # random lines tried for each opening
 FAIR_SCORE = 120
 REMEMBERED = 20_000
 LARGE_BOOK = 400_000  # characters. Such a book is checked for its form, and each line when played

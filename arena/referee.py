@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from time import perf_counter
+from time import perf_counter, thread_time
 
 from arena.agents.base import Agent, Choice, Forfeit
 from arena.clock import Limits, facing_clocks
@@ -118,9 +118,13 @@ class Referee:
     def _take_turn(self, player: int) -> Choice | None:
         game, clock, record = self.game, self.clocks[player], self.record
         seed = mix(record.seed, len(record.moves), 31)
+        agent = self.agents[player]
+        worked = thread_time() if agent.never_waits else 0.0
         asked = perf_counter()
-        move = self.agents[player].choose(game, clock, seed)
+        move = agent.choose(game, clock, seed)
         seconds = perf_counter() - asked
+        if seconds > clock.allowed and agent.never_waits:
+            seconds = thread_time() - worked
 
         choice = None
         if type(move) is Choice:

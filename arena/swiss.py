@@ -6,6 +6,20 @@ from collections import Counter
 Meetings = Counter[frozenset[str]]
 
 
+def folded(ranked: list[str], score: dict[str, float]) -> list[str]:
+    """Seat the top half of each score group beside its bottom half. An odd one moves down."""
+    seated: list[str] = []
+    waiting: list[str] = []
+    for _, equals in itertools.groupby(ranked, score.get):
+        group = list(equals)
+        if waiting:
+            seated += [waiting[0], group.pop(0)]
+        half = len(group) // 2
+        seated += itertools.chain(*zip(group[:half], group[half:], strict=False))
+        waiting = group[2 * half :]
+    return seated
+
+
 def pair_off(ranked: list[str], meetings: Meetings) -> list[tuple[str, str]]:
     """From the top, each takes the nearest agent that it has met least.
 

@@ -38,6 +38,8 @@ class Agent:
     """A player, of one side of one game at a time. Only `choose` has to be written."""
 
     name = "agent"
+    never_waits = False
+    """It only computes, in the referee's thread. So it is not late if the machine held it up."""
 
     def choose(self, game: Game, clock: Clock, seed: int) -> Any:
         """Return a move, its text or a `Choice`, within `clock.allowed` seconds.

@@ -21,6 +21,7 @@ RESERVE = 0.015  # seconds of the clock that a search leaves for getting its mov
 
 class RandomAgent(Agent):
     name = "random"
+    never_waits = True
 
     def choose(self, game: Game, clock: Clock, seed: int) -> Any:
         moves = game.legal_moves()
@@ -31,6 +32,7 @@ class SearchAgent(Agent):
     """Plays what a search finds. Each game starts afresh, so none depends on an earlier one."""
 
     name = "plyground"
+    never_waits = True
 
     def __init__(
         self, searcher: Engine | MonteCarlo, progress: Callable[[Result], object] | None = None

@@ -1,0 +1,90 @@
+import itertools
+import json
+import math
+import os
+import signal
+import subprocess
+
+import pytest
+
+from arena.entry import enter
+from arena.event import new_match
+from arena.runner import Runner
+from arena.store import Store
+from arena.workers import Inline, Processes, Threads, open_workers, report
+
+AGENT = """
+import os, pathlib, time
+from brain import pick
+
+class Agent:
+    def __init__(self, signal):
+        self.signal = pathlib.Path(signal)
+
+    def choose(self, game, clock, seed):
+        if game.ply > 2 and not self.signal.exists():
+            self.signal.write_text(f"{os.getppid()} {__file__} .")
+            time.sleep(60)
+        return pick(game.legal_moves(), seed)
+"""
+
+
+@pytest.mark.parametrize("make", [Inline, lambda: Threads(2), lambda: Processes(2)])
+def test_any_job_runs_and_reports(make):
+    with make() as workers:
+        assert sorted(workers.results(pow, range(9), 2)) == [n * n for n in range(9)]
+        assert len(list(itertools.islice(workers.results(abs, itertools.count()), 5))) == 5
+        heard = []
+        workers.submit(report, "news", on_report=heard.append).result()
+        assert heard == ["news"]
+        with pytest.raises(ValueError, match=r"domain|nonnegative"):
+            workers.submit(math.sqrt, -1).result()
+
+
+def test_a_job_that_kills_every_worker_is_an_error():
+    with Processes(1) as workers:
+        with pytest.raises(ChildProcessError, match="status 7"):
+            workers.submit(os._exit, 7).result()
+        assert workers.submit(abs, -1).result() == 1
+
+
+def test_a_cluster_gets_the_users_files_and_survives_a_worker_killed_in_mid_game(
+    tmp_path, launch, eventually, monkeypatch
+):
+    pytest.importorskip("distributed", reason="the cluster extra is not installed")
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    home, card, sign = tmp_path / "home", tmp_path / "scheduler.json", tmp_path / "sign"
+    home.mkdir()
+    (home / "agent.py").write_text(AGENT)
+    (home / "brain.py").write_text("def pick(moves, seed): return moves[seed % len(moves)]")
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    local += ["--scheduler-file", card]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    launch("dask", "scheduler", "--port", 0, *local, **quiet)
+    pids = [
+        launch("dask", "worker", "--no-nanny", "--nthreads", 1, *local, **quiet).pid for _ in "ab"
+    ]
+    eventually(lambda: card.exists() and card.read_text().rstrip().endswith("}"))
+
+    event = new_match(
+        f"{home}/agent.py:Agent:signal={sign}", "random", "tic-tac-toe", games=20, move_time=100
+    )
+    with (
+        open_workers(scheduler=json.loads(card.read_text())["address"]) as workers,
+        Store() as store,
+    ):
+        workers.client.wait_for_workers(2, timeout=120)
+        runner, killed = Runner(event, workers), []
+        runner.check()
+
+        def kill_the_stuck_worker(rows):
+            if not killed and sign.exists() and sign.read_text().endswith("."):
+                pid, file, _ = sign.read_text().rsplit(" ", 2)
+                assert int(pid) in pids and "plyground-" in file
+                killed.append(pid)
+                os.kill(int(pid), signal.SIGKILL)
+
+        runner.run(store, enter(store, runner.event), on_games=kill_the_stuck_worker)
+        games = list(store.all_games(1))
+    assert killed and [game.number for game in games] == list(range(1, 21))
+    assert {game.record.termination for game in games} == {"normal"}

@@ -265,7 +265,7 @@ def line_of(place: Place, text: str) -> int | None:
     for number, line in enumerate(text.split("\n"), 1):
         if found := re.match(r"""\s*(\[*)((?:"[^"]*"|'[^']*'|[^="'\[\]#])+)[\]=]""", line):
             words = re.findall(r"\"[^\"]*\"|'[^']*'|[^.\s]+", found[2])
-            keys = [word.strip("\"'") for word in words]
+            keys = [word[1:-1] if word[0] in "\"'" else word for word in words]
             table, path = (keys, keys) if found[1] else (table, table + keys)
             if len(path) > depth and path == list(place[: len(path)]):
                 best, depth = number, len(path)

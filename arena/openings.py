@@ -3,6 +3,7 @@
 import random
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -140,8 +141,10 @@ class Generator:
     def __init__(self, spec: str, seed: int, plies: int | None = None) -> None:
         self.start, self.seed = new_game(spec), seed
         self.shuffled = spec == "chess960"
-        self.plies = usual_plies(self.start) if plies is None else plies
+        self.plies = usual_plies(spec) if plies is None else plies
         self.engine = Engine(table_mb=1 / 16)
+        depth = 5 if self.plies > 2 else None  # a short game can be seen to its end
+        self.look = Budget(depth=depth, nodes=500 if self.start.needs_gil else 2000)
         self.known: dict[tuple[int, ...], float] = {}
 
     def game(self, number: int) -> Game:
@@ -165,8 +168,7 @@ class Generator:
             imbalance = float("inf")
             if not game.outcome():
                 self.engine.clear()
-                nodes = 500 if game.needs_gil else 2000
-                imbalance = abs(self.engine.search(game, Budget(depth=5, nodes=nodes)).score)
+                imbalance = abs(self.engine.search(game, self.look).score)
             if len(self.known) < REMEMBERED:
                 self.known[line] = imbalance
         return imbalance
@@ -184,7 +186,9 @@ def play_at_random(game: Game, plies: int, seed: int) -> tuple[int, ...]:
     return tuple(line)
 
 
-def usual_plies(start: Game) -> int:
+@lru_cache(maxsize=64)
+def usual_plies(spec: str) -> int:
     """About a fifth of a random game: 2 in tic-tac-toe, 4 in connect-four and 8 in chess."""
+    start = new_game(spec)
     lengths = [len(play_at_random(start.copy(), 50, mix(0, trial))) for trial in range(16)]
     return min(max(2 * round(sum(lengths) / len(lengths) / 10), 2), 8)

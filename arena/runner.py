@@ -21,6 +21,7 @@ from arena.sources import digests, game_files
 from arena.stable import STABLE
 from arena.standings import Summary, duel_of, summarise
 from arena.store import GameRow, Store, StoreError
+from arena.store.rows import Status
 from arena.workers import Workers, open_workers
 
 LARGEST_BATCH = 2000
@@ -47,6 +48,7 @@ class Runner:
             game_digests=digests(game_files(event.game)),
         )
         self.is_pausing = False
+        self.status_if_stopped: Status = "paused"
         self.verdict = ""
         self.batch_size = 1
         self.done: queue.SimpleQueue[Batch | None] = queue.SimpleQueue()
@@ -100,8 +102,9 @@ class Runner:
         self.is_pausing = True
         self.done.put(None)
 
-    def cancel(self) -> None:
-        """Drop the games that are being played. For any thread."""
+    def cancel(self, status: Status = "cancelled") -> None:
+        """Drop the games that are being played, and leave the event so. For any thread."""
+        self.status_if_stopped = status
         self.order.halt.set()
         self.pause()
 
@@ -126,9 +129,7 @@ class Runner:
         if self.verdict or not self.is_pausing:
             self.store.set_status(self.event_id, "finished", self.verdict)
         else:
-            self.store.set_status(
-                self.event_id, "cancelled" if self.order.halt.is_set else "paused"
-            )
+            self.store.set_status(self.event_id, self.status_if_stopped)
         self.order.halt.set()
 
     def _play_stage(self, stages: Sequence[Stage]) -> bool:
@@ -179,7 +180,12 @@ class Runner:
         if not rows:
             return 0
         self.store.add_games(self.event_id, rows)
-        games = self.store.info(self.event_id).games
+        info = self.store.info(self.event_id)
+        if info.status == "paused":  # by another process, such as the server
+            self.pause()
+        elif info.status == "cancelled":
+            self.cancel()
+        games = info.games
         fitting = int(0.8 * BATCH_SECONDS * len(rows) / max(seconds, 1e-6))
         most = max(2, games // 50) if self.event.sprt else LARGEST_BATCH  # a test should stop soon
         self.batch_size = max(1, min(fitting, 4 * self.batch_size, most, LARGEST_BATCH))

@@ -18,6 +18,7 @@ INPUT_SUFFIXES = {
     *(".exe", ".dll", ".so", ".wasm", ".nnue", ".net", ".bin", ".gz", ".npz", ".onnx", ".pt"),
     *(".ply", ".skops", ".toml", ".ini", ".cfg", ".yaml", ".rules"),
 }
+PLAYING_PARTS = ("backbone", "search", "games", "learn", "reason")
 PACKAGES = Path(ext.__file__).parent.parent
 
 
@@ -102,7 +103,7 @@ def verify(expected: Mapping[str, str]) -> None:
 @lru_cache(maxsize=1)
 def own_digest() -> str:
     """Of all that decides how the built-in agents play."""
-    folders = ("ext/search", "ext/games", "engine/search", "engine/games", "engine/learn")
+    folders = [f"{top}/{part}" for top in ("ext", "engine") for part in PLAYING_PARTS]
     files = sorted(file for folder in folders for file in (PACKAGES / folder).rglob("*.*"))
     kept = [file for file in files if file.suffix not in (".pyc", ".pyx", ".pxd", ".pxi", ".pyi")]
     return hashlib.sha256(" ".join(map(digest, kept)).encode()).hexdigest()

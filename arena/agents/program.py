@@ -45,7 +45,8 @@ class ProgramAgent(ExternalAgent):
             raise Forfeit("illegal", text[:200])
         infos = b"".join(INFO.findall(found.string, 0, found.start()))
         thought = {key: int(value) for key, value in THOUGHT.findall(infos)}
-        return Choice(text, *map(thought.get, (b"score", b"mate", b"depth")), seconds)  # type: ignore[call-arg, arg-type]
+        score, mate, depth = map(thought.get, (b"score", b"mate", b"depth"))
+        return Choice(text, score, mate, depth, seconds)
 
     def finish(self, record: GameRecord) -> None:
         super().finish(record)
@@ -55,6 +56,11 @@ class ProgramAgent(ExternalAgent):
 
 
 def describe_clock(clock: Clock) -> str:
+    return " ".join(f"{key}={value}" for key, value in clock_values(clock).items())
+
+
+def clock_values(clock: Clock) -> dict[str, float]:
+    """The limits of this move that apply, as protocols name them."""
     limits = clock.limits
     values = {
         "allowed": min(clock.allowed, 1e9),
@@ -66,6 +72,4 @@ def describe_clock(clock: Clock) -> str:
         "nodes": limits.nodes,
         "depth": limits.depth,
     }
-    return " ".join(
-        f"{key}={round(value, 4)}" for key, value in values.items() if value is not None
-    )
+    return {key: round(value, 4) for key, value in values.items() if value is not None}

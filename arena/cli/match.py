@@ -86,7 +86,7 @@ def match(
         timeout=timeout,
         seed=seed,
         sprt=sprt and Sprt(*sprt, alpha, beta, "logistic" if logistic else "normalized"),
-        openings=Openings(openings and str(openings.resolve()), opening_plies, shuffle),
+        openings=Openings(str(openings.resolve()) if openings else None, opening_plies, shuffle),
         adjudication=Adjudication(
             resign_score, resign_moves, draw_score, draw_moves, draw_after, max_moves, syzygy
         ),

@@ -67,6 +67,8 @@ CREATE TABLE tallies (
     wins INTEGER, draws INTEGER, losses INTEGER, repeats INTEGER,
     PRIMARY KEY (event, first, second, stage)
 ) WITHOUT ROWID;
+CREATE INDEX tallies_by_first ON tallies (first);
+CREATE INDEX tallies_by_second ON tallies (second);
 CREATE TABLE pairs (
     event INTEGER, first TEXT, second TEXT, half_points INTEGER, count INTEGER,
     PRIMARY KEY (event, first, second, half_points)
@@ -78,6 +80,12 @@ CREATE TABLE forfeits (
 
 CREATE TABLE history (
     event INTEGER, games INTEGER, snapshot TEXT NOT NULL, PRIMARY KEY (event, games)
+);
+
+-- The server's. A token with no bot is the operator's.
+CREATE TABLE tokens (
+    id INTEGER PRIMARY KEY, bot TEXT, digest TEXT NOT NULL UNIQUE,
+    created REAL NOT NULL, revoked REAL
 );
 """
 

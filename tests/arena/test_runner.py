@@ -194,6 +194,15 @@ def test_200_games_wait_at_once_and_can_be_paused_or_cancelled(
         assert [game.number for game in store.all_games(1)] == list(range(1, 601))
 
 
+def test_another_process_can_pause_an_event_through_the_store(tmp_path):
+    with Store(tmp_path / "games.db") as store, Store(tmp_path / "games.db") as other:
+        runner = Runner(new_match("random", "random", "tic-tac-toe", games=100), Inline())
+        runner.run(
+            store, enter(store, runner.event), on_games=lambda _: other.set_status(1, "paused")
+        )
+        assert other.info().status == "paused" and 0 < other.info().games < 100
+
+
 def test_pages_of_games(tmp_path):
     run_event(new_event("tic-tac-toe", ["random"] * 4, games=12), tmp_path / "games.db")
     everything = stored(tmp_path / "games.db")

@@ -145,7 +145,10 @@ class Run:
                     )
                 if self.pgn and (aside := export(store, event_id, self.pgn, "pgn")):
                     print(f"{self.pgn} held other games, which are now in {aside}")
-                return summarise(store, event_id), is_interrupted
+                summary = summarise(store, event_id)
+        if summary.info.status != "finished" and not is_interrupted:
+            print(f"The event was {summary.info.status} from elsewhere, before its end.")
+        return summary, is_interrupted
 
     def enter(self, store: Store, event: Event) -> int:
         source = source_of(self.file, store) if self.file else event.name

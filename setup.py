@@ -20,7 +20,7 @@ KERNELS = {
 def compiler_flags() -> list[str]:
     if sys.platform == "win32":
         return ["/O2"]
-    flags = ["-O1", "-g"] if DEBUG else ["-O3", "-g0", "-fno-wrapv", "-Wno-sign-compare"]
+    flags = ["-O1", "-g"] if DEBUG else ["-O3", "-g0", "-fno-wrapv"]
     # POPCNT is in every x86 processor since 2008, and NumPy requires it too.
     return [*flags, "-mpopcnt"] if X86 else flags
 

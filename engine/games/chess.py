@@ -80,13 +80,6 @@ class Chess(ChessRules):
             board.push(move)
         return board
 
-    def encode(self, move: Any) -> int:
-        if isinstance(move, str):
-            return ChessRules.encode(self, move)
-        if isinstance(move, chess.Move) and move.drop is None:
-            return ChessRules.encode(self, (move.from_square, move.to_square, move.promotion))
-        return -1
-
     def decode(self, code: int) -> chess.Move:
         return chess.Move(*ChessRules.decode(self, code))
 

@@ -202,6 +202,8 @@ cdef class ChessRules(Game):
     cpdef int encode(self, object move) except -2:
         if isinstance(move, str):
             move = squares_in(move)
+        elif getattr(move, "drop", True) is None:  # a chess.Move
+            move = move.from_square, move.to_square, move.promotion
         if not isinstance(move, tuple) or len(move) != 3:
             return -1
         origin, target, promotion = move

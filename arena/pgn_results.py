@@ -10,14 +10,10 @@ from typing import NamedTuple
 
 from arena.tally import Tally
 
-VALUE = rb'\s*"([^"\n]*+(?:"(?!\s*\])[^"\n]*+)*+)"\s*\]'
-# A run of tags, four of which are kept, and then the moves.
-GAME = re.compile(
-    rb"""(?:\[(?:(?i:White)%b|(?i:Black)%b|(?i:Result)%b|(?i:FEN)%b|\w+\s*"[^\n]*?"\s*\])\s*)+
-    ([^\[]*+(?:\[(?!\w+\s*")[^\[]*+)*+)"""
-    % ((VALUE,) * 4),
-    re.VERBOSE,
-)
+GAME = re.compile(rb'((?:\[[^\n]*+\s*+)++)([^\[]*+(?:\[(?!\w+\s*")[^\[]*+)*+)')  # tags, then moves
+ROSTER = re.compile(rb'\[White "([^"]*)"\]\s*\[Black "([^"]*)"\]\s*\[Result "([^"]*)"\]')
+TAG = re.compile(rb'\[(\w+)\s*"(.*?)"\s*\]')
+FEN = re.compile(rb'\[FEN "[^"]*')
 COMMENT = re.compile(rb"\{[^}]*\}")
 COLUMNS = {b"1-0": 0, b"1/2-1/2": 1, "½-½".encode(): 1, b"1/2": 1, b"0-1": 2}
 REPEATS = 3  # the column after those
@@ -34,25 +30,32 @@ def read_results(paths: Iterable[str | os.PathLike[str]]) -> PgnResults:
     seen: set[int] = set()
     skipped = 0
     for path in paths:
-        for white, black, result, start, moves in games_in(Path(path)):
-            words = (COMMENT.sub(b" ", moves) if b"{" in moves else moves).split()
-            column = COLUMNS.get(result)
-            if column is None and words:
-                column = COLUMNS.get(words[-1])
-            if column is None:
-                skipped += bool(white or black or result)
+        for tags, text in games_in(Path(path)):
+            roster = ROSTER.search(tags)
+            white, black, result = roster.groups() if roster else players_and_result(tags, text)
+            if (column := COLUMNS.get(result)) is None:
+                skipped += bool(white or black)
                 continue
             row = counts[white, black]
             row[column] += 1
-            if len(words) > 1:  # results with no moves cannot be told apart
-                before = len(seen)
-                seen.add(hash((white, black, start, *words)))
-                row[REPEATS] += len(seen) == before
+            moves = (COMMENT.sub(b"", text) if b"{" in text else text).translate(None, b" \t\r\n")
+            if len(moves) > len(result):  # results with no moves cannot be told apart
+                start = FEN.search(tags)
+                fingerprint = hash((white, black, start and start[0], moves))
+                row[REPEATS] += fingerprint in seen
+                seen.add(fingerprint)
     tallies = [
         Tally(name_in(white), name_in(black), *row) for (white, black), row in counts.items()
     ]
     rated = [t for t in tallies if t.first != t.second and not {"", "?"} & {t.first, t.second}]
     return PgnResults(rated, skipped + sum(t.games for t in tallies) - sum(t.games for t in rated))
+
+
+def players_and_result(tags: bytes, moves: bytes) -> tuple[bytes, bytes, bytes]:
+    """For tags in any order and case. With no Result tag, the moves end in the result."""
+    values = {name.lower(): value for name, value in TAG.findall(tags)}
+    result = values.get(b"result") or b"".join(moves.split()[-1:])
+    return values.get(b"white", b""), values.get(b"black", b""), result
 
 
 def games_in(path: Path) -> Iterator[tuple[bytes, ...]]:
@@ -61,7 +64,7 @@ def games_in(path: Path) -> Iterator[tuple[bytes, ...]]:
         if path.stat().st_size:
             with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text:
                 for found in GAME.finditer(text):
-                    yield found.groups(b"")
+                    yield found.groups()
     if found is None:
         raise ValueError(f"{path} holds no game in PGN, with tags, saved as UTF-8")
 

@@ -37,7 +37,7 @@ class Ratings(NamedTuple):
 
 def rate(tallies: Iterable[Tally], anchor: str | None = None, anchor_elo: float = 0.0) -> Ratings:
     """Rate all who have played, against their mean or against an `anchor` of known rating."""
-    played = [tally for tally in tallies if tally.games]
+    played = [tally for tally in tallies if tally.wins or tally.draws or tally.losses]
     names = sorted({tally.first for tally in played} | {tally.second for tally in played})
     if anchor is not None and anchor not in names:
         raise ValueError(f"the anchor {anchor!r} has played no game")
@@ -63,9 +63,10 @@ class Model:
     def __init__(self, tallies: list[Tally], names: list[str]) -> None:
         number = {name: index for index, name in enumerate(names)}
         self.size = len(names) + 1
-        self.first = np.array([number[tally.first] for tally in tallies])
-        self.second = np.array([number[tally.second] for tally in tallies])
-        wins, draws, losses, repeats = np.array([tally[2:] for tally in tallies], float).T
+        firsts, seconds, *counts = ([tally[field] for tally in tallies] for field in range(6))
+        self.first = np.array([number[name] for name in firsts])
+        self.second = np.array([number[name] for name in seconds])
+        wins, draws, losses, repeats = np.array(counts, float)
         distinct = 1 - repeats / (wins + draws + losses)  # a repeated game is no new evidence
         self.games = (wins + draws + losses) * distinct
         self.points = (wins + draws / 2) * distinct

@@ -157,6 +157,9 @@ class Store(Database):
     def tallies(self, event_id: int) -> list[Tally]:
         sql = """SELECT first, second, sum(wins), sum(draws), sum(losses), sum(repeats)
             FROM tallies WHERE event = ? GROUP BY first, second"""
+        if not self.query("SELECT 1 FROM stages WHERE event = ? AND number = 1", [event_id]):
+            # With one stage there is nothing to add up, and a large field is read twice as fast.
+            sql = "SELECT first, second, wins, draws, losses, repeats FROM tallies WHERE event = ?"
         return list(map(Tally._make, self.query(sql, [event_id])))
 
     def pentanomial(self, event_id: int, agent: str, opponent: str) -> list[int]:

@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 from arena.tally import Tally
 
-GAME = re.compile(rb'((?:\[[^\n]*+\s*+)++)([^\[]*+(?:\[(?!\w+\s*")[^\[]*+)*+)')  # tags, then moves
+GAME = re.compile(
+    rb'((?:\[[^\r\n]*+\s*+)++)([^\[]*+(?:\[(?!\w+\s*")[^\[]*+)*+)'
+)  # tags, then moves
 ROSTER = re.compile(rb'\[White "([^"]*)"\]\s*\[Black "([^"]*)"\]\s*\[Result "([^"]*)"\]')
 TAG = re.compile(rb'\[(\w+)\s*"(.*?)"\s*\]')
 FEN = re.compile(rb'\[FEN "[^"]*')

@@ -27,7 +27,7 @@ AGENTS, GAMES_EACH = 200, 52  # 1,034,800 games
 
 
 def match(agent: str, games: int, concurrency: int = 1) -> tuple[float, float, float]:
-    """Seconds, CPU seconds (of one process only) and peak megabytes, start-up included."""
+    """Seconds, CPU seconds of all its processes, and peak megabytes, start-up included."""
     command = [sys.executable, "-P", "-m", "arena", "match", "random", agent, "--seed", "1"]
     command += ["--game", "connect-four", "--games", str(games), "--concurrency", str(concurrency)]
     with tempfile.TemporaryDirectory() as folder:
@@ -50,8 +50,12 @@ def speed(games: int) -> None:
 
 
 def scaling(games: int) -> None:
-    one, two = (games / match("alphabeta:depth=1", games, count)[0] for count in (1, 2))
-    report_ratio("two workers", two, "one", one, "games/s", target=1.8)
+    (one, one_cpu, _), (two, two_cpu, _) = (match("alphabeta:depth=1", games, n) for n in (1, 2))
+    report_ratio("two workers", games / two, "one", games / one, "games/s", target=1.8)
+    print(
+        f"they kept {two_cpu / two:.2f} cores busy, and took {two_cpu / one_cpu:.2f}x the CPU time "
+        f"of one, which allows {2 * one_cpu / two_cpu:.2f}x on two free cores"
+    )
 
 
 def memory(games: int) -> None:

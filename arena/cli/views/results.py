@@ -1,5 +1,7 @@
 """Standings, crosstables and brackets in the terminal."""
 
+import io
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
@@ -21,6 +23,8 @@ WIDEST_CROSSTABLE = 20
 
 def plain_console() -> Console:
     """Names are users' text, so nothing in them is markup. A file gets whole lines."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # its encoding may lack ± or a name's letters
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = 500

@@ -15,6 +15,7 @@ from engine.budget import Budget
 from engine.games import Game
 from engine.search import Engine
 from engine.search.levels import FULL_STRENGTH
+from engine.solving.playing import Perfectionist
 
 if TYPE_CHECKING:
     from arena.terminal.sitting import Sitting
@@ -50,8 +51,13 @@ def hint(sitting: Sitting, _: str) -> None:
     game = unfinished(sitting)
     with sitting.screen.thinking(game) as progress:
         budget = Budget(time=min(sitting.seconds, HINT_SECONDS))
-        result = Engine().search(game, budget, progress=progress)
-    sitting.screen.say(f"Hint: {game.describe_move(result.move)}  ({thought(game, result)})")
+        result = Perfectionist().search(Engine(), game, budget, progress)
+    advice = game.describe_move(result.move)
+    if result.mate:
+        advice += f" wins in {result.mate}" if result.mate > 0 else " holds out longest"
+    elif result.statistics.proved:
+        advice += " draws"
+    sitting.screen.say(f"Hint: {advice}  ({thought(game, result)})")
 
 
 def why(sitting: Sitting, move: str) -> None:

@@ -1,6 +1,7 @@
 """Chess and Chess960: python-chess's boards and moves, over the compiled rules."""
 
 import re
+from collections.abc import Hashable
 from typing import Any, Self
 
 import chess
@@ -125,6 +126,16 @@ class Chess(ChessRules):
     def set_position(self, text: str) -> None:
         board = read_fen(text)
         self._begin(board, self.chess960)
+
+    def begin_proof(self) -> Hashable:
+        """A position that has stood twice is now a draw, so earlier proofs may not hold."""
+        if min(self.ply, self.halfmove_clock) >= 4:
+            board = self.board()
+            for _ in range(min(self.ply, self.halfmove_clock)):
+                if board.is_repetition(2):
+                    return self.rules, self.start, tuple(self.history)
+                board.pop()
+        return self.rules
 
     def arguments(self) -> tuple[Any, ...]:
         return self.start, self.chess960

@@ -11,7 +11,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from engine.budget import Budget
+from engine.games import as_game
 from engine.search.engine import Engine
+from engine.solving.playing import Perfectionist
 from ext.search.result import Line, Result
 
 EVERY_MOVE = 4096
@@ -62,6 +64,7 @@ class Handicap:
             raise ValueError(f"level must be from 1 to {FULL_STRENGTH}, not {level!r}")
         self.level = level
         self.random = random.Random(seed)
+        self.perfectionist = Perfectionist()
 
     @classmethod
     def from_elo(cls, elo: float, seed: int | None = None) -> "Handicap":
@@ -83,6 +86,8 @@ class Handicap:
         """Like `engine.search`, but the first line is the one to play and may not be the best."""
         number = int(self.level) + (self.random.random() < self.level % 1)
         if number == FULL_STRENGTH:
+            if only is None:
+                return self.perfectionist.search(engine, as_game(position), budget, progress)
             return engine.search(position, budget, progress=progress, only=only)
         level = LEVELS[number - 1]
 

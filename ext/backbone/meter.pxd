@@ -37,3 +37,7 @@ cdef class Meter:
         if self.nodes >= self.next_poll:
             return self.poll()
         return 0
+
+    cdef inline void halt(self, Limit reason) noexcept nogil:
+        """Stop this walker alone. Any thread may call it."""
+        self.stopped_by, self.next_poll = reason, 0

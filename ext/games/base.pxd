@@ -34,6 +34,14 @@ cdef struct Candidate:
     uint8_t threatens  # it gives check, so it is never thought futile. 0 unless the game sets it
 
 
+cdef struct Shortlist:
+    # If `bound` reaches beta, the first move scores at least that. Otherwise these are the moves
+    # that might reach beta, and no other scores more than `bound`.
+    int count, bound
+    Move* moves
+    uint64_t* keys  # the `proof_key` after each, if that is cheap and the turn passes; else 0
+
+
 cdef struct Features:  # a position as a learner sees it; ext/games/encoding.py gives the sizes
     uint64_t[MAX_PLANES] planes  # bit b of plane p is feature 64 * p + b
     int[2] flips  # each player sees feature f as f ^ flip, which turns the board to face them
@@ -73,6 +81,13 @@ cdef class Game:
     cdef uint64_t hash_after(self, Move move) noexcept nogil  # a guess, to fetch memory early
     cdef int structures(self, uint64_t* keys) noexcept nogil  # up to 4 keys of lasting features
     cdef int fade(self, int estimate) noexcept nogil  # adjust for what the key leaves out
+
+    # For exact solving, which only ever asks: is the score, counted from here, at least `beta`?
+    cpdef object begin_proof(self)
+    cdef int plies_left(self) noexcept nogil  # the most that the game can last, or 0 if unknown
+    cdef uint64_t proof_key(self, int beta) except? 1 nogil  # 0 if it is not worth remembering
+    cdef int shortlist(self, int beta, Shortlist* found) except -1 nogil
+    cdef int rank_for_proof(self, int beta, Candidate* candidates, int count) except -1 nogil
 
     # For learning, in a game that has an `encoding`.
     cdef void fill_features(self, Features* features) noexcept nogil

@@ -91,6 +91,36 @@ cdef class Game:
     cdef int fade(self, int estimate) noexcept nogil:
         return estimate
 
+    # For exact solving
+
+    cpdef object begin_proof(self):
+        """Called on the solver's own copy. It keeps its table while the answers are equal."""
+        return self.rules
+
+    cdef int plies_left(self) noexcept nogil:
+        return 0
+
+    cdef uint64_t proof_key(self, int beta) except? 1 nogil:
+        """Positions that are sure to have one score, such as mirror images, may share a key."""
+        return self.hash() if self.has_key else 0
+
+    cdef int shortlist(self, int beta, Shortlist* found) except -1 nogil:
+        """`found.bound` arrives below every score."""
+        cdef int i
+        found.count = self.generate_forcing(found.moves)
+        found.count += self.generate_quiet(found.moves + found.count)
+        for i in range(found.count):
+            found.keys[i] = 0
+        return 0
+
+    cdef int rank_for_proof(self, int beta, Candidate* candidates, int count) except -1 nogil:
+        """Like `classify`, straight after `shortlist`. A forcing move leaves less to prove."""
+        cdef int i
+        self.classify(candidates, count)
+        for i in range(count):
+            candidates[i].rank += (8 * candidates[i].threatens + candidates[i].victim) << 13
+        return 0
+
     # For learning
 
     cdef void fill_features(self, Features* features) noexcept nogil:

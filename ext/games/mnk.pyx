@@ -237,6 +237,9 @@ cdef class Board(Game):
     cdef uint64_t hash_after(self, Move move) noexcept nogil:
         return scramble(self.stones_key + self.shape.keys[move][self.player] + 1)
 
+    cdef int plies_left(self) noexcept nogil:
+        return self.empty_cells
+
     # For Python
 
     cpdef int encode(self, object move) except -2:
@@ -255,6 +258,10 @@ cdef class Board(Game):
         twin.player, twin.played, twin.has_key = self.player, self.played.copy(), self.has_key
         twin.max_moves, twin.move_kinds = self.max_moves, self.move_kinds
         return twin
+
+    @property
+    def rules(self):
+        return self.shape
 
     def owner(self, int column, int row):
         if not (0 <= column < self.width and 0 <= row < self.height):

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from ext.backbone.meter cimport Meter
 from ext.backbone.table cimport Table
@@ -10,7 +10,6 @@ from ext.search.node cimport Frame
 from ext.search.settings cimport Settings
 
 
-@cython.final
 cdef class AlphaBeta:
     # One thread's search. Threads share only the table.
     cdef Game game
@@ -43,3 +42,12 @@ cdef class AlphaBeta:
 
     cdef int prepare(self, Game game, Evaluator evaluator, Table table, Meter meter) except -1
     cdef int search_root(self, int depth, int alpha, int beta) except FAILED nogil
+
+
+@cython.final
+cdef class Prover(AlphaBeta):
+    # The same search with a null window, no horizon and no guesses. proving.pxd has its steps.
+    cdef uint64_t[MAX_MOVES] keys
+    cdef volatile uint64_t* busy  # keys that some thread is searching; NULL for one that is alone
+
+    cdef int test(self, int beta) except FAILED nogil

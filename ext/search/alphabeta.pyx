@@ -3,16 +3,22 @@
 The contract of `search`: a score inside the window (alpha, beta) is the value of the position at
 that depth, for the player to move. One at or below alpha is an upper bound on it, and one at or
 above beta a lower bound. Once the meter has stopped, scores mean nothing and are not kept.
+
+It is compiled twice from this source: for an AlphaBeta, which plays, and a Prover, which solves.
 """
 
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.math cimport log
+from libc.stdint cimport uint64_t
 
 from ext.games.base cimport DECIDED, MAX_PLY, NO_MOVE, PASS
 from ext.search.entry cimport AT_LEAST, AT_MOST, NO_BOUND
 from ext.search.node cimport LOOK_BACK, REMEMBERED_MOVES, Node
 from ext.search.picker cimport BAD_FORCING, Picker, pick, start_picking
+from ext.search.proving cimport (
+    claim, learn_proof, list_hopes, pick_hope, proved_score, release,
+)
 from ext.search.scores cimport INFINITE, NO_SCORE, final_score, is_decided, undecided
 from ext.search.selective cimport (
     WHOLE_PLY, base_reduction, cannot_reach_alpha, could_afford_a_pass, could_be_singular,
@@ -20,7 +26,7 @@ from ext.search.selective cimport (
     is_futile, is_late, is_unexplored, loses_too_much, may_prune_moves,
 )
 from ext.search.steps cimport (
-    assess, is_root_move, known_score, learn, mark_no_move, open_node, play, record, remember,
+    assess, is_left_out, known_score, learn, mark_no_move, open_node, play, record, remember,
 )
 
 cdef enum:
@@ -30,7 +36,6 @@ cdef enum:
 cdef int[256] LOGARITHMS = [round(WHOLE_PLY * log(max(number, 1))) for number in range(256)]
 
 
-@cython.final
 cdef class AlphaBeta:
     def __cinit__(self):
         self.history = History()
@@ -83,47 +88,68 @@ cdef class AlphaBeta:
         return search(self, self.root, depth, alpha, beta, False, NO_MOVE)
 
 
+@cython.final
+cdef class Prover(AlphaBeta):
+    cdef int test(self, int beta) except FAILED nogil:
+        """A bound on the true score, on one side of `beta`. The move for it is `root.pv[0]`."""
+        return search(self, self.root, MAX_PLY, beta - 1, beta, False, NO_MOVE)
+
+
+ctypedef fused Walker:
+    AlphaBeta
+    Prover
+
+
 # The search itself
 
 
 cdef int search(
-    AlphaBeta self, Frame* frame, int depth, int alpha, int beta, bint expects_cut, Move excluded
+    Walker self, Frame* frame, int depth, int alpha, int beta, bint expects_cut, Move excluded
 ) except FAILED nogil:
     cdef const Settings* s = &self.settings
     cdef Node node
-    if depth <= 0:
-        return quiesce(self, frame, alpha, beta)
+    cdef int score
+    if Walker is AlphaBeta:
+        if depth <= 0:
+            return quiesce(self, frame, alpha, beta)
     open_node(self, &node, frame, min(depth, MAX_PLY), alpha, beta, excluded)
     node.expects_cut = expects_cut
-    cdef int score = known_score(self, &node)
+    if Walker is AlphaBeta:
+        score = known_score(self, &node)
+    else:
+        score = proved_score(self, &node)
     if score != NO_SCORE:
         return score
 
     cdef int64_t guesses = self.guesses
-    frame[1].killer, frame[2].cutoffs = NO_MOVE, 0
-    assess(self, &node, self.uses_estimates)
-    if self.uses_estimates and not (node.is_pv or node.threatened or excluded != NO_MOVE):
-        score = guessed_score(self, &node)
-        if score != NO_SCORE:
-            self.guesses += 1
-            return score
-    if frame.ply and is_unexplored(s, &node):
-        node.depth -= 1
+    if Walker is AlphaBeta:
+        frame[1].killer, frame[2].cutoffs = NO_MOVE, 0
+        assess(self, &node, self.uses_estimates)
+        if self.uses_estimates and not (node.is_pv or node.threatened or excluded != NO_MOVE):
+            score = guessed_score(self, &node)
+            if score != NO_SCORE:
+                self.guesses += 1
+                return score
+        if frame.ply and is_unexplored(s, &node):
+            node.depth -= 1
 
     search_moves(self, &node)
     if self.meter.stopped_by:
         return 0
-    if frame.moves_tried == 0:
+    if frame.moves_tried == 0 and node.best == -INFINITE:
         if excluded != NO_MOVE:
             return alpha
         return final_score(self.game.status_without_moves(), frame.ply)
     if node.best >= beta and self.guesses == node.guesses_before_best:
         self.guesses = guesses  # one certain refutation is a proof, whatever was tried before it
-    learn(self, &node, self.guesses == guesses)
+    if Walker is AlphaBeta:
+        learn(self, &node, self.guesses == guesses)
+    else:
+        learn_proof(self, &node, self.guesses == guesses)
     return node.best
 
 
-cdef inline int search_moves(AlphaBeta self, Node* node) except -1 nogil:
+cdef inline int search_moves(Walker self, Node* node) except -1 nogil:
     """Try each move in turn, until one reaches beta. The result is left in `node`."""
     cdef const Settings* s = &self.settings
     cdef Frame* frame = node.frame
@@ -131,32 +157,42 @@ cdef inline int search_moves(AlphaBeta self, Node* node) except -1 nogil:
     cdef Candidate move
     cdef int score, depth, reduction, tried = 0
     cdef int64_t nodes
+    cdef uint64_t claimed
     cdef Move first = node.entry.move if frame.ply or self.root_hint == NO_MOVE else self.root_hint
-    start_picking(
-        &picker, frame, self.scratch, first if s.ordering else NO_MOVE,
-        s.ordering and s.knowledge and frame.ply > 0,
-    )
-    while pick(&picker, self.game, self.history, &move):
-        if move.move == node.excluded or (frame.ply == 0 and not is_root_move(self, move.move)):
-            continue
+    if Walker is AlphaBeta:
+        start_picking(
+            &picker, frame, self.scratch, first if s.ordering else NO_MOVE,
+            s.ordering and s.knowledge and frame.ply > 0,
+        )
+    else:
+        list_hopes(self, node, &picker)
+    while next_move(self, node, &picker, &move):
         tried += 1
         frame.moves_tried = tried
-        if is_pruned(self, node, &picker, &move, &reduction):
-            self.guesses += 1
-            continue
-
         depth = node.depth - 1
-        if move.move == node.entry.move:
-            node.table_move_forces = move.victim != 0
-            if may_extend(self, node) and could_be_singular(s, node):
-                depth += singular_extension(self, node)
-                frame.moves_tried = tried
-                if node.best >= node.beta:
-                    return 0
+        if Walker is AlphaBeta:
+            if is_pruned(self, node, &picker, &move, &reduction):
+                self.guesses += 1
+                continue
+            if move.move == node.entry.move:
+                node.table_move_forces = move.victim != 0
+                if may_extend(self, node) and could_be_singular(s, node):
+                    depth += singular_extension(self, node)
+                    frame.moves_tried = tried
+                    if node.best >= node.beta:
+                        return 0
 
         nodes, node.guesses_before_best = self.meter.nodes, self.guesses
-        play(self, frame, &move)
-        score = search_played(self, node, depth, reduction)
+        if Walker is AlphaBeta:
+            play(self, frame, &move)
+            score = search_played(self, node, depth, reduction)
+        else:
+            self.game.make(move.move)
+            if not claim(self, node, &picker, &move, &claimed):
+                self.game.unmake(move.move)
+                continue
+            score = descend(self, node, depth, node.alpha, node.beta, False)
+            release(self, claimed)
         self.game.unmake(move.move)
         if self.meter.stopped_by:
             return 0
@@ -171,6 +207,18 @@ cdef inline int search_moves(AlphaBeta self, Node* node) except -1 nogil:
             node.failures += 1
     frame.moves_tried = tried
     return 0
+
+
+cdef inline bint next_move(
+    Walker self, Node* node, Picker* picker, Candidate* move
+) except -1 nogil:
+    if Walker is AlphaBeta:
+        while pick(picker, self.game, self.history, move):
+            if not is_left_out(self, node, move.move):
+                return True
+        return False
+    else:
+        return pick_hope(picker, move)
 
 
 cdef inline int search_played(
@@ -204,19 +252,19 @@ cdef inline int search_played(
 
 
 cdef inline int descend(
-    AlphaBeta self, Node* node, int depth, int alpha, int beta, bint expects_cut
+    Walker self, Node* node, int depth, int alpha, int beta, bint expects_cut
 ) except FAILED nogil:
     """Search the position after a move, for the player who made it."""
     cdef Move move = node.frame.played.move
     cdef int score
-    if self.observer is not None:
+    if Walker is AlphaBeta and self.observer is not None:
         with gil:
             self.observer.enter(None if move == PASS else move, alpha, beta)
     if self.game.player == node.player:  # an extra turn
         score = search(self, node.frame + 1, depth, alpha, beta, node.expects_cut, NO_MOVE)
     else:
         score = -search(self, node.frame + 1, depth, -beta, -alpha, expects_cut, NO_MOVE)
-    if self.observer is not None:
+    if Walker is AlphaBeta and self.observer is not None:
         with gil:
             self.observer.leave(score)
     return score

@@ -44,5 +44,7 @@ cdef struct Node:
     int best
     Candidate best_move  # NO_MOVE until a move raises alpha
     int64_t guesses_before_best  # the search's count before the latest move
+    int64_t nodes_before  # the meter's count when a proof opened this node
+    int lowest, highest  # what the table had proved by then
     int failures
     Candidate[REMEMBERED_MOVES] failed

@@ -52,7 +52,7 @@ cdef inline int known_score(AlphaBeta self, Node* node) except FAILED nogil:
 
 cdef inline int bounded_score(AlphaBeta self, Node* node) noexcept nogil:
     """A sure bound that lies outside the window. No win comes sooner than the next move."""
-    cdef int lowest = loss_in(0), highest = win_in(1)
+    cdef int lowest = loss_in(not self.game.status_is_partial), highest = win_in(1)
     self.game.narrow(&lowest, &highest)
     lowest, highest = further(lowest, node.frame.ply), further(highest, node.frame.ply)
     return lowest if lowest >= node.beta else highest if highest <= node.alpha else NO_SCORE
@@ -102,12 +102,14 @@ cdef inline int assess(AlphaBeta self, Node* node, bint wants_estimate) except -
     return 0
 
 
-cdef inline bint is_root_move(AlphaBeta self, Move move) noexcept nogil:
+cdef inline bint is_left_out(AlphaBeta self, Node* node, Move move) noexcept nogil:
     cdef int i
+    if node.frame.ply:
+        return move == node.excluded
     for i in range(self.root_count):
         if self.root_moves[i] == move:
-            return True
-    return False
+            return False
+    return True
 
 
 cdef inline int play(AlphaBeta self, Frame* frame, const Candidate* move) except -1 nogil:

@@ -1,67 +1,58 @@
 # The rules of connect-four, and what a search can know about it. A move's code is its column.
 
 from cpython.number cimport PyIndex_Check, PyNumber_Index
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 from ext.backbone.bits cimport scramble
-from ext.games.base cimport DRAWN, FAILED, LOST, ONGOING, WIN, Candidate, Features, Game, Move
+from ext.games.base cimport (
+    DRAWN, FAILED, LOST, ONGOING, WIN, Candidate, Features, Game, Move, Shortlist,
+)
+from ext.search.scores cimport further
 
 from ext.games.encoding import Encoding
 
 include "shape.pxi"
+include "position.pxi"
 include "evaluation.pxi"
+include "keys.pxi"
+include "pairing.pxi"
+include "ranking.pxi"
+include "shortlist.pxi"
 
 cdef dict COLUMN_CODES = {str(column + 1): column for column in range(LONGEST_SIDE)}
 cdef int THREAT_RANK = 1 << 16  # one more threat outranks any history
 
 
-cdef struct Position:
-    Cells mine, filled  # "mine" is of the player to move
-    Cells my_threats, their_threats  # the empty cells that would complete a line
-    bint lost
-
-
-cdef inline uint64_t key_of(const Shape* shape, Cells mine, Cells filled) noexcept nogil:
-    """The mover's stones, and a mark on top of each column, tell the whole position."""
-    cdef Cells key = either(mine, plus(filled, shape.bottom))
-    cdef uint64_t mixed = 0
-    cdef int i
-    for i in range(WORDS):
-        mixed = scramble(mixed ^ key.words[i])
-    return mixed
+cdef SharedShape NO_SHAPE = shared_shape(7, 6, 4)  # until `set_up`
 
 
 cdef class Board(Game):
-    cdef Shape shape
+    cdef SharedShape shared
+    cdef const Shape* shape
     cdef Weights terms
-    cdef Position[64 * WORDS] positions  # after each number of stones, so `unmake` only steps back
+    cdef Position[MOST_CELLS] positions  # after each number of stones, so `unmake` only steps back
     cdef Position* now
-    cdef int empty_cells
+    cdef KeyBits key_bits
+    cdef Prospect[LONGEST_SIDE] prospects  # by column, from the latest `shortlist`
 
     def __cinit__(self, *args, **kwargs):
-        self.now = self.positions
+        self.now, self.shape = self.positions, &NO_SHAPE.shape
 
     def set_up(self, int width, int height, int run, dict weights):
-        if not (
-            0 < width <= LONGEST_SIDE and 0 < height <= LONGEST_SIDE and 1 < run <= LONGEST_SIDE
-            and width * (height + 1) <= 64 * WORDS
-            and (not USUAL or (width, height, run) == (7, 6, 4))
-        ):
-            raise ValueError(f"this class cannot hold {run} in a row on {width}×{height}")
-        lay_out(&self.shape, width, height, run)
-        self.terms = weights
+        self.shared = shared_shape(width, height, run)
+        self.shape, self.terms = &self.shared.shape, weights
         self.now, self.player, self.played = self.positions, 0, []
-        self.empty_cells = width * height
-        self.max_moves, self.move_kinds, self.has_key = width, 2 * 64 * WORDS, True
+        self.now.safe, self.now.empty_cells = self.shape.bottom, width * height
+        self.max_moves, self.move_kinds, self.has_key = width, 2 * MOST_CELLS, True
 
     # The rules
 
     cdef int generate(self, Move* moves) except -1 nogil:
-        cdef Cells cells = playable(&self.shape, self.now.filled)
+        cdef Cells cells = playable(self.shape, self.now.filled)
         cdef int column, count = 0
         if self.now.lost:
             return 0
-        for column in range(width_of(&self.shape)):
+        for column in range(width_of(self.shape)):
             moves[count] = column
             count += meet(cells, self.shape.columns[column])
         return count
@@ -72,35 +63,36 @@ cdef class Board(Game):
     cdef inline Cells landing(self, Move column) noexcept nogil:
         return both(plus(self.now.filled, self.shape.bottom), self.shape.columns[column])
 
-    cdef inline Cells threats_after(self, Cells cell) noexcept nogil:
-        cdef Cells completed = completing(&self.shape, either(self.now.mine, cell))
-        return without(completed, either(self.now.filled, cell))
-
     cdef int make(self, Move move) except -1 nogil:
-        cdef Position* before = self.now
-        cdef Position* after = before + 1
+        cdef const Position* before = self.now
+        cdef Position* after = self.now + 1
         cdef Cells cell = self.landing(move)
+        cdef int index = first(cell), player = self.player
+        cdef Lines lines = self.shape.through[index]
         after.lost = meet(cell, before.my_threats)
-        after.their_threats = self.threats_after(cell)
+        after.mine, after.filled = without(before.filled, before.mine), either(before.filled, cell)
         after.my_threats = without(before.their_threats, cell)
-        after.mine = without(before.filled, before.mine)
-        after.filled = either(before.filled, cell)
-        self.now = after
-        self.empty_cells -= 1
-        self.player ^= 1
+        after.their_threats = threats_with(self.shape, before.mine, before.filled, cell)
+        after.safe = safe_cells(self.shape, after.filled, after.their_threats)
+        after.my_lines, after.their_lines = before.their_lines, either(before.my_lines, lines)
+        after.my_pairs = before.their_pairs
+        after.their_pairs = either(before.my_pairs, both(before.my_lines, lines))
+        after.key = with_stone(before.key, self.key_bits.plain[index], player)
+        after.mirrored_key = with_stone(before.mirrored_key, self.key_bits.mirrored[index], player)
+        after.empty_cells = before.empty_cells - 1
+        self.now, self.player = after, 1 - player
         return 0
 
     cdef int unmake(self, Move move) except -1 nogil:
         self.now -= 1
-        self.empty_cells += 1
         self.player ^= 1
         return 0
 
     cdef int status(self, int searched) except -1 nogil:
-        return LOST if self.now.lost else ONGOING if self.empty_cells else DRAWN
+        return LOST if self.now.lost else ONGOING if self.now.empty_cells else DRAWN
 
     cdef uint64_t hash(self) except? 1 nogil:
-        return key_of(&self.shape, self.now.mine, self.now.filled)
+        return hash_of(self.shape, self.now.mine, self.now.filled)
 
     cdef int estimate(self) except FAILED nogil:
         cdef Position* now = self.now
@@ -108,70 +100,92 @@ cdef class Board(Game):
         cdef Cells theirs = without(now.filled, now.mine)
         cdef int score = (
             self.terms.tempo
-            + worth(&self.shape, &self.terms, self.player, now.mine, empty, now.my_threats)
-            - worth(&self.shape, &self.terms, 1 - self.player, theirs, empty, now.their_threats)
+            + worth(self.shape, &self.terms, self.player, now.mine, empty, now.my_threats)
+            - worth(self.shape, &self.terms, 1 - self.player, theirs, empty, now.their_threats)
         )
         return max(-LARGEST_ESTIMATE, min(score, LARGEST_ESTIMATE))
 
     # What a search can know
 
-    cdef inline Cells safe_cells(self) noexcept nogil:
-        """Where the mover can play without losing at once."""
-        cdef Cells cells = playable(&self.shape, self.now.filled)
-        cdef Cells urgent = both(cells, self.now.their_threats)
-        if some(urgent):
-            cells = urgent if size(urgent) == 1 else from_word(0)
-        return without(cells, back(self.now.their_threats, 1))
-
     cdef inline int list_columns(self, Cells cells, Move* moves) noexcept nogil:
         cdef int i, count = 0
-        for i in range(width_of(&self.shape)):
+        for i in range(width_of(self.shape)):
             moves[count] = self.shape.order[i]
             count += meet(cells, self.shape.columns[self.shape.order[i]])
         return count
 
     cdef int generate_quiet(self, Move* moves) except -1 nogil:
         """A move that wins, or else those that do not lose at once, or else any one."""
-        cdef Cells cells = playable(&self.shape, self.now.filled)
-        cdef Cells wins = both(cells, self.now.my_threats), safe = self.safe_cells()
-        cdef Cells urgent = both(cells, self.now.their_threats)
+        cdef Cells wins = winning_cells(self.shape, self.now)
         if self.now.lost:
             return 0
-        if some(safe) and not some(wins):
-            return self.list_columns(safe, moves)
-        cells = wins if some(wins) else urgent if some(urgent) else cells  # block, even in vain
-        return min(1, self.list_columns(cells, moves))
+        if some(self.now.safe) and not some(wins):
+            return self.list_columns(self.now.safe, moves)
+        wins = wins if some(wins) else last_stand(self.shape, self.now)
+        return min(1, self.list_columns(wins, moves))
 
     cdef int classify(self, Candidate* candidates, int count) except -1 nogil:
-        cdef int i, column, row, height = height_of(&self.shape)
+        cdef Cells cell, threats
+        cdef int i, column
         for i in range(count):
             column = candidates[i].move
-            row = size(both(self.now.filled, self.shape.columns[column]))
-            candidates[i].victim = 0
-            candidates[i].kind = 2 * (column * height + row) + self.player
+            cell = self.landing(column)
+            threats = threats_with(self.shape, self.now.mine, self.now.filled, cell)
+            candidates[i].victim, candidates[i].kind = 0, 2 * first(cell) + self.player
             candidates[i].rank = (
-                THREAT_RANK * size(self.threats_after(self.landing(column)))
-                - 1024 * abs(2 * column + 1 - width_of(&self.shape))
+                THREAT_RANK * size(threats) - 1024 * abs(2 * column + 1 - width_of(self.shape))
             )
         return 0
 
     cdef bint is_threatened(self) noexcept nogil:
-        return meet(playable(&self.shape, self.now.filled), self.now.their_threats)
+        return meet(playable(self.shape, self.now.filled), self.now.their_threats)
 
     cdef void narrow(self, int* lowest, int* highest) noexcept nogil:
         cdef int low, high
-        if meet(playable(&self.shape, self.now.filled), self.now.my_threats):
+        if some(winning_cells(self.shape, self.now)):
             low = high = WIN - 1
-        elif not some(self.safe_cells()):
+        elif not some(self.now.safe):
             low = high = 2 - WIN
         else:
-            low = 4 - WIN if self.empty_cells >= 4 else 0
-            high = WIN - 3 if self.empty_cells >= 3 else 0
+            low, high = -win_at(self.now, 4), win_at(self.now, 3)
         lowest[0], highest[0] = max(lowest[0], low), min(highest[0], high)
 
     cdef uint64_t hash_after(self, Move move) noexcept nogil:
         cdef Cells theirs = without(self.now.filled, self.now.mine)
-        return key_of(&self.shape, theirs, either(self.now.filled, self.landing(move)))
+        return hash_of(self.shape, theirs, either(self.now.filled, self.landing(move)))
+
+    # For exact solving
+
+    cpdef object begin_proof(self):
+        assign_key_bits(self.shape, self.now, self.player, &self.key_bits)
+        return self.shared if WORDS == 1 else (self.shared, tuple(self.played))
+
+    cdef int plies_left(self) noexcept nogil:
+        return self.now.empty_cells
+
+    cdef uint64_t proof_key(self, int beta) except? 1 nogil:
+        cdef bint worth_it = several(self.now.safe) & (plies_in_question(self.now, beta) >= SHALLOW)
+        return worth_it * table_key(self.now.key, self.now.mirrored_key)
+
+    cdef int shortlist(self, int beta, Shortlist* found) except -1 nogil:
+        if not settle_near_end(self.shape, self.now, beta, found):
+            list_hopeful_moves(
+                self.shape, &self.key_bits, self.now, self.player, beta, found, self.prospects
+            )
+        return 0
+
+    cdef int rank_for_proof(self, int beta, Candidate* candidates, int count) except -1 nogil:
+        cdef Lines low = low_lines(self.shape, self.now.filled)
+        cdef Cells cell
+        cdef int i, column
+        for i in range(count):
+            column = candidates[i].move
+            cell = self.landing(column)
+            candidates[i].kind = 2 * first(cell) + self.player
+            candidates[i].rank = RANK_PER_MERIT * merit(
+                self.shape, &MERITS[beta > 0], self.now, low, column, cell, &self.prospects[column]
+            )
+        return 0
 
     # For learning
 
@@ -212,7 +226,7 @@ cdef class Board(Game):
         cdef size_t stones = self.now - self.positions
         memcpy(twin.positions, self.positions, (stones + 1) * sizeof(Position))
         twin.now = twin.positions + stones
-        twin.shape, twin.terms, twin.empty_cells = self.shape, self.terms, self.empty_cells
+        twin.shared, twin.shape, twin.terms = self.shared, self.shape, self.terms
         twin.player, twin.played, twin.has_key = self.player, self.played.copy(), self.has_key
         twin.max_moves, twin.move_kinds = self.max_moves, self.move_kinds
         return twin
@@ -236,6 +250,10 @@ cdef class Board(Game):
     @property
     def run(self):
         return self.shape.run
+
+    @property
+    def rules(self):
+        return self.shared, (<char*> &self.terms)[:sizeof(Weights)]
 
     @property
     def weights(self):

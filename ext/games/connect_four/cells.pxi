@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint64_t
 
-from ext.backbone.bits cimport bit, popcount
+from ext.backbone.bits cimport bit, lowest_bit, popcount
 
 
 cdef struct Cells:
@@ -89,3 +89,35 @@ cdef inline int size(Cells a) noexcept nogil:
     for i in range(WORDS):
         count += popcount(a.words[i])
     return count
+
+
+cdef inline bint several(Cells a) noexcept nogil:
+    return size(a) > 1
+
+
+cdef inline int first(Cells a) noexcept nogil:
+    """The number of the lowest cell, in a set that is not empty."""
+    cdef int i
+    for i in range(WORDS - 1):
+        if a.words[i]:
+            return 64 * i + lowest_bit(a.words[i])
+    return 64 * (WORDS - 1) + lowest_bit(a.words[WORDS - 1])
+
+
+cdef inline Cells but_first(Cells a) noexcept nogil:
+    if WORDS > 1:
+        return without(a, only(first(a)))
+    a.words[0] &= a.words[0] - 1
+    return a
+
+
+cdef inline Cells complement(Cells a) noexcept nogil:
+    cdef int i
+    for i in range(WORDS):
+        a.words[i] = ~a.words[i]
+    return a
+
+
+cdef inline Cells before_first(Cells a) noexcept nogil:
+    """Every cell with a lower number than these: what subtracting 1 borrows through."""
+    return without(plus(a, complement(from_word(0))), a)

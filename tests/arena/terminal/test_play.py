@@ -59,7 +59,7 @@ def test_a_typo_gets_the_reason_and_the_legal_moves(play):
 
 def test_a_hint_a_win_and_taking_it_back(play):
     sitting, shown = play("chess", "hint", "Ra8", "Kd1", "resign", "undo", position=BACK_RANK)
-    assert "Hint: Ra8#  (win in 1" in shown
+    assert "Hint: Ra8# wins in 1  (" in shown
     assert "You win. White wins: checkmate. 1-0" in shown
     assert shown.lower().count("the game is over") == 2
     assert (sitting.game.position, sitting.referee.record.finished) == (BACK_RANK, False)

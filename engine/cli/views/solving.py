@@ -1,0 +1,88 @@
+"""Printing solutions, and the progress of a long solve."""
+
+import contextlib
+import sys
+import threading
+from collections.abc import Iterator
+from typing import Any
+
+from engine.analysis.notation import describe_count
+from engine.budget import Budget, Interrupted
+from engine.cli.common import print_json
+from engine.games import Game
+from engine.solving import Solution, Solver
+from engine.solving.solver import best_of
+
+PROGRESS_SECONDS = 2.0
+
+
+@contextlib.contextmanager
+def watching(solver: Solver) -> Iterator[None]:
+    """Report on standard error how far any slow position has got."""
+    finished = threading.Event()
+
+    def report() -> None:
+        while not finished.wait(PROGRESS_SECONDS):
+            if (now := solver.so_far) and now.result == "unknown":
+                nodes, seconds, *_ = now.statistics
+                if seconds > 1:
+                    print(f"{seconds:.0f} s, {describe_count(nodes)} nodes: {now}", file=sys.stderr)
+
+    watcher = threading.Thread(target=report, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        watcher.join()
+
+
+def solve_and_print(
+    solver: Solver, game: Game, budget: Budget, all_moves: bool, json: bool, *, brief: bool
+) -> None:
+    def show(found: Any) -> None:
+        solution, moves = (best_of(found), found) if isinstance(found, list) else (found, [])
+        if json:
+            print_fields(game, solution, moves if all_moves else None)
+        else:
+            print_words(game, solution, moves, brief)
+
+    by_move = all_moves and game.outcome() is None
+    try:
+        found = solver.solve_moves(game, budget) if by_move else solver.solve(game, budget)
+    except Interrupted as interrupted:
+        show(interrupted.result)
+        raise
+    show(found)
+
+
+def fields(game: Game, solution: Solution) -> dict[str, Any]:
+    return {
+        "result": solution.result,
+        "plies": solution.plies,
+        "move": game.format_move(solution.move) if game.outcome() is None else None,
+        "lowest": solution.lowest,
+        "highest": solution.highest,
+    }
+
+
+def print_fields(game: Game, solution: Solution, moves: list[Solution] | None) -> None:
+    nodes, seconds, *_ = solution.statistics
+    listed = {} if moves is None else {"moves": [fields(game, move) for move in moves]}
+    print_json(
+        position=game.position, **fields(game, solution), nodes=nodes, seconds=seconds, **listed
+    )
+
+
+def print_words(game: Game, solution: Solution, moves: list[Solution], brief: bool) -> None:
+    nodes, seconds, *_ = solution.statistics
+    if (outcome := game.outcome()) is not None:
+        verdict = f"{solution.result}; the game is over: {outcome.reason}"
+    else:
+        best = "best move so far" if solution.result == "unknown" else "best move"
+        verdict = f"{solution}; {best} {game.describe_move(solution.move)}"
+    who = game.position if brief else f"{game.player_names[game.player]} to move"
+    print(f"{who}: {verdict}  ({nodes:,} nodes, {seconds:.3g} s)")
+    for move in moves:
+        print(f"  {game.describe_move(move.move):>7}  {move}")
+    sys.stdout.flush()

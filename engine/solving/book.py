@@ -1,0 +1,71 @@
+"""Connect-four's opening book: the solver's own replies, where finding them is slow.
+
+The file is a title line with the version, then a line for each position: its moves (`-` for none),
+a best column, and the plies to the end (negative for a loss, 0 for a draw).
+"""
+
+import os
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.files import read_text
+from engine.games import Game, new_game
+from engine.games.connect_four import UsualConnectFour
+from ext.search.solution import WIN
+
+TITLE = "Plyground connect-four book, version 1"
+DEEPEST = 16  # no later position is slow
+MIRROR = str.maketrans("1234567", "7654321")
+
+
+class Reply(NamedTuple):
+    move: int
+    score: int
+
+
+class Book:
+    """The file is read when a position first needs it."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = path
+
+    @cached_property
+    def replies(self) -> dict[int | None, Reply]:
+        """By the key of the position. Mirror images are included."""
+        title, *lines = read_text(self.path).splitlines() or [""]
+        if title != TITLE:
+            raise ValueError(f"{self.path} does not begin with {TITLE!r}")
+        replies: dict[int | None, Reply] = {}
+        for number, line in enumerate(lines, 2):
+            try:
+                replies |= entries(line)
+            except ValueError as error:
+                raise ValueError(f"{self.path}, line {number}: {error}") from None
+        return replies
+
+    def look_up(self, game: Game) -> Reply | None:
+        if game.ply > DEEPEST or not isinstance(game, UsualConnectFour):
+            return None
+        return self.replies.get(game.key())
+
+
+def entries(line: str) -> dict[int | None, Reply]:
+    """A line's position and its mirror image. One that is its own image keeps its own move."""
+    position, column, plies = line.split()[:3]
+    position, distance = position.strip("-"), int(plies)
+    score = WIN - distance if distance > 0 else -WIN - distance if distance else 0
+    mirrored = new_game("connect-four", position.translate(MIRROR))
+    game = new_game("connect-four", position)
+    move = game.parse_move(column)
+    return {mirrored.key(): Reply(8 - move, score), game.key(): Reply(move, score)}
+
+
+def line_for(game: Game, reply: Reply) -> str:
+    plies = WIN - reply.score if reply.score > 0 else -WIN - reply.score if reply.score else 0
+    return f"{game.position or '-'} {reply.move} {plies}"
+
+
+@cache
+def shipped_book() -> Book:
+    return Book(Path(__file__).with_name("connect_four.book"))

@@ -1,0 +1,138 @@
+"""The solver: the alpha-beta's driver, with an opening book and a way to prove endless draws."""
+
+from collections.abc import Callable
+from typing import Any
+
+from engine.games import Game, as_game
+from engine.solving.book import Book, shipped_book
+from engine.solving.cycles import after, settle_cycles
+from ext.backbone.budget import Budget
+from ext.backbone.statistics import Interrupted, Statistics
+from ext.backbone.table import Table
+from ext.search.solution import WIN, Solution
+from ext.search.solver import LONGEST_WIN, Driver
+
+MAX_THREADS = 256
+HORIZONS = (63, LONGEST_WIN)  # a game that outlasts the first is looked at for cycles
+GLANCE = 4
+UNLIMITED = Budget()
+
+Progress = Callable[[Solution], object]
+
+
+class Solver:
+    """Finds the true result of any game that is small enough.
+
+    It remembers what it has proved, so keep one for many positions. `book` is whether to use the
+    opening book of connect-four, or a book of your own.
+    """
+
+    def __init__(
+        self, *, table_mb: float = 128, threads: int = 1, book: bool | Book = True
+    ) -> None:
+        if not isinstance(threads, int) or not 1 <= threads <= MAX_THREADS:
+            raise ValueError(f"threads must be from 1 to {MAX_THREADS}, not {threads!r}")
+        self.table = Table(table_mb)
+        self._driver = Driver(self.table, threads)
+        self._book = shipped_book() if book is True else book or None
+
+    def clear(self) -> None:
+        self._driver.clear()
+
+    @property
+    def so_far(self) -> Solution | None:
+        """The bounds reached in the position that is being searched, for another thread to show."""
+        return self._driver.so_far
+
+    def solve(
+        self, position: Any, budget: Budget = UNLIMITED, *, progress: Progress | None = None
+    ) -> Solution:
+        """The result, its distance and a best move; or the bounds reached within the budget.
+
+        A budget's `depth` is the longest win to look for, in plies. `progress` gets the bounds
+        each time that they tighten.
+        """
+        game = position if isinstance(position, Game) else as_game(position)
+        self._driver.start(budget)
+        return self._solve(game, budget, progress)
+
+    def winner_only(self, position: Any, budget: Budget = UNLIMITED) -> Solution:
+        """Quicker than `solve`: it stops once `lowest` > 0, `highest` < 0, or both are 0."""
+        self._driver.start(budget)
+        return self._solve(as_game(position), budget, None, reach=1)
+
+    def solve_moves(self, position: Any, budget: Budget = UNLIMITED) -> list[Solution]:
+        """A solution for each legal move, as its maker sees it. They share the budget."""
+        self._driver.start(budget)
+        game = as_game(position)
+        moves = game.legal_moves() if game.outcome() is None else []
+        children = [after(game, move) for move in moves]
+        found: list[Solution] = []
+
+        def so_far() -> list[Solution]:
+            work = self._driver.so_far.statistics
+            unseen = [Solution(-WIN, WIN, None, work)] * (len(moves) - len(found))
+            return [
+                before_move(solution._replace(statistics=work), move, child.player != game.player)
+                for move, child, solution in zip(moves, children, found + unseen, strict=True)
+            ]
+
+        try:
+            for child in children:  # a glance at each, so that a hard move hides no easy one
+                found.append(self._driver.solve(child, None, GLANCE, -WIN, WIN))
+            for index, child in enumerate(children):
+                if found[index].result == "unknown":
+                    found[index] = tighter(found[index], self._solve(child, budget, None))
+        except Interrupted:
+            raise Interrupted(so_far()) from None
+        return so_far() if moves else []
+
+    def _solve(
+        self, game: Game, budget: Budget, progress: Progress | None, reach: int = WIN
+    ) -> Solution:
+        if self._book is not None and (known := self._book.look_up(game)) is not None:
+            work = self._driver.solve(game, None, 0, 0, 0).statistics  # with no search
+            return Solution(known.score, known.score, known.move, finished(work, True))
+        for horizon in HORIZONS:
+            solution = self._driver.solve(game, progress, horizon, -reach, reach)
+            if solution.statistics.stopped_by != "depth" or (budget.depth or WIN) <= horizon:
+                break
+            solution = settle_cycles(self._driver, game, solution, horizon)
+            if solution.statistics.stopped_by != "depth":
+                break
+        return solution
+
+
+def a_ply_later(score: int) -> int:
+    return score - (score > 0) + (score < 0)
+
+
+def before_move(solution: Solution, move: Any, turn_passes: bool) -> Solution:
+    """The solution of the position after `move`, as the player who made it sees it."""
+    lowest, highest = a_ply_later(solution.lowest), a_ply_later(solution.highest)
+    if turn_passes:
+        lowest, highest = -highest, -lowest
+    return Solution(lowest, highest, move, finished(solution.statistics, lowest == highest))
+
+
+def tighter(one: Solution, other: Solution) -> Solution:
+    return other._replace(
+        lowest=max(one.lowest, other.lowest), highest=min(one.highest, other.highest)
+    )
+
+
+def finished(work: Statistics, proved: bool) -> Statistics:
+    return work._replace(proved=proved, stopped_by=None if proved else work.stopped_by or "depth")
+
+
+def best_of(solutions: list[Solution]) -> Solution:
+    """A position's solution, from those of all its moves."""
+    best = max(solutions, key=lambda solution: solution.lowest)
+    highest = max(solution.highest for solution in solutions)
+    work = finished(solutions[-1].statistics, best.lowest == highest)
+    return Solution(best.lowest, highest, best.move, work)
+
+
+def solve(position: Any, *, time: float | None = None, nodes: int | None = None) -> Solution:
+    """The true result of a position, from a fresh solver."""
+    return Solver().solve(position, Budget(time=time, nodes=nodes))

@@ -40,6 +40,7 @@ class SearchAgent(Agent):
         self.searcher = searcher
         self.progress = progress
         self.budget = Budget()
+        self.clock: Clock | None = None  # that of the budget, which serves again if it can
         self.weights: dict[str, int] = {}
         """Of the game's evaluation, where this agent's differ from the game's own."""
         self.evaluator: Evaluator | None = None
@@ -56,7 +57,8 @@ class SearchAgent(Agent):
         self.searcher.clear()
 
     def choose(self, game: Game, clock: Clock, seed: int) -> Choice:
-        self.budget = clock.budget(RESERVE)
+        if clock is not self.clock or clock.remaining is not None or self.budget.stopped:
+            self.clock, self.budget = clock, clock.budget(RESERVE)
         result = self.search(reweighted(game, self.weights) if self.weights else game, seed)
         best = result.lines[0]
         return Choice(best.pv[0], best.score, best.mate, result.statistics.depth)

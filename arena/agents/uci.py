@@ -57,39 +57,44 @@ class UciAgent(ExternalAgent):
         self.ask(lines, READYOK, self.spec.startup)
         start = "startpos" if record.start == STANDARD_START else f"fen {record.start}"
         self.position, self.told = f"position {start}", 0
-        self.player, self.go = player, ""
+        self.player = player
+        self.limits: str | None = None
 
     def choose(self, game: Game, clock: Clock, seed: int) -> Choice:
         if news := self.moves[self.told :]:
             self.position += (" " if self.told else " moves ") + " ".join(news)
             self.told += len(news)
-        if not self.go or clock.remaining is not None:
-            self.go = f"\ngo{go_arguments(clock, self.player)}\n"
-        question = self.position + self.go
+        if self.limits is None:
+            self.limits = go_arguments(clock, self.player)
+        times = "" if clock.remaining is None else time_left(clock, self.player)
+        question = f"{self.position}\ngo{times}{self.limits}\n"
         (move, score, mate, depth), seconds = self.ask(question, read_reply, clock.allowed)
         if not is_coordinates(move):  # the referee would go on to read it as a person's notation
             raise Forfeit("illegal", f"{move!r:.40} is not a legal move")
         return Choice(move, score, mate, depth, seconds)
 
 
+def time_left(clock: Clock, player: int) -> str:
+    """The arguments of `go` that change from move to move."""
+    own = milliseconds(clock.remaining)
+    other = own if clock.opponent.remaining is None else milliseconds(clock.opponent.remaining)
+    text = f" wtime {other} btime {own}" if player else f" wtime {own} btime {other}"
+    return f"{text} movestogo {clock.moves_to_go}" if clock.moves_to_go else text
+
+
 def go_arguments(clock: Clock, player: int) -> str:
+    """The arguments of `go` that hold for the whole game."""
     limits, text = clock.limits, ""
-    if clock.remaining is not None:
-        other = clock if clock.opponent.remaining is None else clock.opponent
-        white, black = (other, clock) if player else (clock, other)
-        text = f" wtime {milliseconds(white.remaining)} btime {milliseconds(black.remaining)}"
-        if white.limits.increment or black.limits.increment:
-            text += f" winc {round(white.limits.increment * 1000)}"
-            text += f" binc {round(black.limits.increment * 1000)}"
-        if clock.moves_to_go:
-            text += f" movestogo {clock.moves_to_go}"
+    increments = [round(1000 * side.limits.increment) for side in (clock, clock.opponent)]
+    if limits.clock and any(increments):
+        text = f" winc {increments[player]} binc {increments[1 - player]}"
     if limits.move_time:
         text += f" movetime {milliseconds(limits.move_time)}"
     if limits.nodes:
         text += f" nodes {limits.nodes}"
     if limits.depth:
         text += f" depth {limits.depth}"
-    return text or " movetime 1000"
+    return text if text or limits.clock else " movetime 1000"
 
 
 def milliseconds(seconds: float | None) -> int:

@@ -54,8 +54,9 @@ def test_the_whole_conversation(mock, play, tmp_path, monkeypatch):
         "ucinewgame",
         "isready",
         "position startpos",
-        "go wtime 500000 btime 100000 winc 2000 binc 0 movestogo 40 nodes 9",
+        "go wtime 500000 btime 100000 movestogo 40 winc 2000 binc 0 nodes 9",
     ]
+    assert lines[-2].endswith("winc 0 binc 2000 nodes 9")
     assert lines[9] == "position startpos moves g1f3 g8f6"
     assert (lines.count("uci"), lines.count("ucinewgame"), lines[-1]) == (1, 2, "quit")
     assert [record.reason for record in records] == ["threefold repetition"] * 2

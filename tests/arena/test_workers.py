@@ -2,8 +2,10 @@ import itertools
 import json
 import math
 import os
+import shutil
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -14,17 +16,18 @@ from arena.store import Store
 from arena.workers import Inline, Processes, Threads, open_workers, report
 
 AGENT = """
-import os, pathlib, time
+import contextlib, os, time
 from brain import pick
 
 class Agent:
     def __init__(self, signal):
-        self.signal = pathlib.Path(signal)
+        self.signal = signal
 
     def choose(self, game, clock, seed):
-        if game.ply > 2 and not self.signal.exists():
-            self.signal.write_text(f"{os.getppid()} {__file__} .")
-            time.sleep(60)
+        if game.ply > 2:
+            with contextlib.suppress(FileExistsError):  # only one game gets stuck
+                os.symlink(f"{os.getppid()} {__file__}", self.signal)
+                time.sleep(60)
         return pick(game.legal_moves(), seed)
 """
 
@@ -55,6 +58,7 @@ def test_a_cluster_gets_the_users_files_and_survives_a_worker_killed_in_mid_game
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     home, card, sign = tmp_path / "home", tmp_path / "scheduler.json", tmp_path / "sign"
     home.mkdir()
+    shutil.copy(Path(__file__).parents[2] / "examples" / "nim.py", home)
     (home / "agent.py").write_text(AGENT)
     (home / "brain.py").write_text("def pick(moves, seed): return moves[seed % len(moves)]")
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -67,7 +71,11 @@ def test_a_cluster_gets_the_users_files_and_survives_a_worker_killed_in_mid_game
     eventually(lambda: card.exists() and card.read_text().rstrip().endswith("}"))
 
     event = new_match(
-        f"{home}/agent.py:Agent:signal={sign}", "random", "tic-tac-toe", games=20, move_time=100
+        f"{home}/agent.py:Agent:signal={sign}",
+        "random",
+        f"{home}/nim.py:Nim",
+        games=20,
+        move_time=100,
     )
     with (
         open_workers(scheduler=json.loads(card.read_text())["address"]) as workers,
@@ -78,8 +86,8 @@ def test_a_cluster_gets_the_users_files_and_survives_a_worker_killed_in_mid_game
         runner.check()
 
         def kill_the_stuck_worker(rows):
-            if not killed and sign.exists() and sign.read_text().endswith("."):
-                pid, file, _ = sign.read_text().rsplit(" ", 2)
+            if not killed and sign.is_symlink():
+                pid, file = str(sign.readlink()).split(" ", 1)
                 assert int(pid) in pids and "plyground-" in file
                 killed.append(pid)
                 os.kill(int(pid), signal.SIGKILL)

@@ -1,0 +1,35 @@
+"""`plyground serve`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.options import DEFAULT_DB, Db
+
+app = typer.Typer()
+
+
+@app.command()
+def serve(
+    db: Db = DEFAULT_DB,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(help="0 takes any that is free.")] = 8000,
+    config: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.toml", help="Your own agents, games, openings and limits."),
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A name that visitors reach the server by."),
+    ] = None,
+    new_token: Annotated[
+        bool, typer.Option("--new-token", help="Replace the operator's token.")
+    ] = False,
+) -> None:
+    """Start the tournament server: live boards, remote bots, and play in the browser."""
+    from arena.server import running
+    from arena.server.settings import Settings, read_settings
+
+    settings = read_settings(config) if config else Settings()
+    running.serve(db, settings, host, port, allow_host or [], new_token)

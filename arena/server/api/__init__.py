@@ -1,0 +1,1 @@
+"""The HTTP API of docs/api.md. A plain `def` runs in a thread, and an `async def` in the loop."""

@@ -1,0 +1,54 @@
+"""A bot's WebSocket. The token says which bot it is, so it can answer only that bot's questions."""
+
+import asyncio
+import contextlib
+import time
+
+from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+
+from arena.server.api.common import TheSite, token_of
+from arena.server.bots import Bot, Outbox
+from arena.server.protocol import BOT_PATH, Closing
+
+MOST_IGNORED = 100  # messages in a minute
+
+router = APIRouter()
+
+
+@router.websocket(BOT_PATH)
+async def serve_bot(site: TheSite, socket: WebSocket) -> None:
+    scheme, _, secret = socket.headers.get("authorization", "").partition(" ")
+    # Nothing is awaited from here to `connect`, so no revocation can come in between.
+    token = token_of(site, secret.strip()) if scheme.lower() == "bearer" else None
+    if token is None or token.bot is None:
+        await socket.close()
+        return
+    bot = site.lobby[token.bot]
+    outbox = bot.connect()
+    try:
+        await socket.accept()
+        async with asyncio.TaskGroup() as group:
+            writer = group.create_task(write(socket, outbox))
+            await read(socket, bot, outbox)
+            writer.cancel()
+    finally:
+        bot.disconnect(outbox)
+
+
+async def read(socket: WebSocket, bot: Bot, outbox: Outbox) -> None:
+    ignored, minute_ends = 0, 0.0
+    while (message := await socket.receive())["type"] == "websocket.receive":
+        if bot.outbox is not outbox or bot.hear(message.get("text") or message.get("bytes") or ""):
+            continue
+        if time.monotonic() >= minute_ends:
+            ignored, minute_ends = 0, time.monotonic() + 60
+        ignored += 1
+        if ignored > MOST_IGNORED:
+            bot.dismiss(Closing.FLOODING)
+
+
+async def write(socket: WebSocket, outbox: Outbox) -> None:
+    with contextlib.suppress(WebSocketDisconnect, RuntimeError):  # it has gone, as `read` will find
+        while isinstance(message := await outbox.get(), str):
+            await socket.send_text(message)
+        await socket.close(message.value, message.reason)

@@ -1,0 +1,69 @@
+"""Issuing and revoking tokens. A bot is a name that has one."""
+
+from typing import Self
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from pydantic import Field, model_validator
+
+from arena.event import is_name
+from arena.event_file import Section
+from arena.server.api.common import OPERATOR_ONLY, Id, Limit, Offset, TheSite, page
+from arena.server.archive import Token
+from arena.server.boards import Json
+from arena.server.proposals import BUILT_IN
+from arena.server.protocol import Closing
+from arena.server.site import Site
+
+router = APIRouter(prefix="/api/tokens", tags=["tokens"], dependencies=OPERATOR_ONLY)
+
+
+class TokenRequest(Section):
+    bot: str | None = Field(None, max_length=60, description="The bot's name.", examples=["ada"])
+    operator: bool = Field(False, description="True, with no bot, to replace the operator's token.")
+
+    @model_validator(mode="after")
+    def check(self) -> Self:
+        if self.operator == (self.bot is not None):
+            raise ValueError("give either a bot's name, or operator: true")
+        if self.bot is not None and not (is_name(self.bot) and self.bot == self.bot.strip()):
+            raise ValueError("a bot's name is plain text, with no space at either end")
+        return self
+
+
+@router.get("")
+def list_tokens(site: TheSite, request: Request, limit: Limit = 50, offset: Offset = 0) -> Json:
+    """Those in force, without their secrets."""
+    with site.archives.open() as store:
+        tokens = store.tokens()[offset : offset + limit + 1]
+    return page(request, [token._asdict() for token in tokens], limit, offset=offset + limit)
+
+
+@router.post("", status_code=201)
+def issue_token(site: TheSite, wanted: TokenRequest, response: Response) -> Json:
+    """The secret is shown only here. An earlier token of the same holder stops working."""
+    name, most = wanted.bot, site.settings.limits.bots
+    if name and (name in site.settings.agents or name.partition(":")[0] in BUILT_IN):
+        raise HTTPException(409, "a local agent has this name")
+    with site.archives.open() as store, store.transaction():
+        if name and len({*store.bots(), name}) > most:
+            raise HTTPException(409, f"there can be at most {most} bots")
+        token, secret = store.issue_token(name)
+    hang_up(site, token)
+    response.headers["Cache-Control"] = "no-store"
+    return token._asdict() | {"token": secret}
+
+
+@router.delete("/{id}")
+def revoke_token(site: TheSite, id: Id) -> Json:
+    """A bot that is connected with it is cut off at once."""
+    with site.archives.open() as store:
+        token = store.revoke_token(id)
+    if token is None:
+        raise HTTPException(404, f"there is no token {id} in force")
+    hang_up(site, token)
+    return token._asdict()
+
+
+def hang_up(site: Site, token: Token) -> None:
+    if token.bot is not None:
+        site.live.loop.call_soon_threadsafe(site.lobby[token.bot].dismiss, Closing.REVOKED)

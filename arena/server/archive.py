@@ -1,0 +1,124 @@
+"""The server's questions to the store: its tokens, and agents' results across all events."""
+
+import contextlib
+import hashlib
+import queue
+import secrets
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from arena.store import Store
+
+# An agent's tallies from its own point of view, whichever side it had.
+RESULTS = """(
+    SELECT event, second AS opponent, wins, draws, losses FROM tallies WHERE first = ?1 UNION ALL
+    SELECT event, first, losses, draws, wins FROM tallies WHERE second = ?1
+) JOIN events ON events.id = event"""
+SUMS = "sum(wins) AS wins, sum(draws) AS draws, sum(losses) AS losses"
+TOKENS = "SELECT id, bot, created, revoked FROM tokens"
+
+
+class Token(NamedTuple):
+    id: int
+    bot: str | None
+    """None for the operator's."""
+    created: float
+    revoked: float | None
+
+
+def digest(secret: str) -> str:
+    """A token is 256 random bits, so a plain hash is enough: there is nothing to guess from."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+class Archive(Store):
+    def issue_token(self, bot: str | None) -> tuple[Token, str]:
+        """A new token and its secret, which is kept nowhere. It replaces any earlier one."""
+        secret, now = f"ply_{secrets.token_urlsafe(32)}", time.time()
+        with self.transaction():
+            self.query(
+                "UPDATE tokens SET revoked = ? WHERE bot IS ? AND revoked IS NULL", (now, bot)
+            )
+            sql = "INSERT INTO tokens VALUES (NULL, ?, ?, ?, NULL) RETURNING id"
+            ((number,),) = self.query(sql, (bot, digest(secret), now))
+        return Token(number, bot, now, None), secret
+
+    def revoke_token(self, number: int) -> Token | None:
+        """None unless it was in force."""
+        sql = (
+            "UPDATE tokens SET revoked = ? WHERE id = ? AND revoked IS NULL RETURNING bot, created"
+        )
+        found = self.query(sql, (now := time.time(), number))
+        return Token(number, found[0][0], found[0][1], now) if found else None
+
+    def token(self, secret: str) -> Token | None:
+        found = self.query(f"{TOKENS} WHERE digest = ? AND revoked IS NULL", [digest(secret)])
+        return Token(*found[0]) if found else None
+
+    def tokens(self) -> list[Token]:
+        """Those in force."""
+        return [Token(*row) for row in self.query(f"{TOKENS} WHERE revoked IS NULL ORDER BY id")]
+
+    def bots(self) -> list[str]:
+        return [token.bot for token in self.tokens() if token.bot is not None]
+
+    def players(self) -> set[str]:
+        """All who have a stored game."""
+        sides = (f"SELECT DISTINCT {side} FROM tallies" for side in ("first", "second"))
+        return {name for sql in sides for (name,) in self.query(sql)}
+
+    def record_of(self, agent: str) -> dict[str, int]:
+        sums = self._table(f"SELECT {SUMS} FROM {RESULTS}", [agent])[0]
+        return {key: count or 0 for key, count in sums.items()}
+
+    def events_of(self, agent: str, limit: int, offset: int) -> list[dict[str, Any]]:
+        sql = f"""SELECT id, name, game, {SUMS} FROM {RESULTS}
+            GROUP BY id ORDER BY id DESC LIMIT ?2 OFFSET ?3"""
+        return self._table(sql, (agent, limit, offset))
+
+    def opponents_of(
+        self, agent: str, event: int | None, limit: int, offset: int
+    ) -> list[dict[str, Any]]:
+        sql = f"""SELECT opponent, game, {SUMS} FROM {RESULTS} WHERE ?2 IS NULL OR id = ?2
+            GROUP BY opponent, game ORDER BY sum(wins + draws + losses) DESC, opponent, game
+            LIMIT ?3 OFFSET ?4"""
+        return self._table(sql, (agent, event, limit, offset))
+
+    def clock_of(self, event: int, agent: str) -> float | None:
+        """The seconds that it starts a game with. Reading the whole event would take longer."""
+        sql = """SELECT json_extract(value, '$.limits.clock')
+            FROM events, json_each(settings, '$.agents')
+            WHERE events.id = ? AND json_extract(value, '$.name') = ?"""
+        clock: float | None = self.query(sql, (event, agent))[0][0]
+        return clock
+
+    def _table(self, sql: str, values: Sequence[Any]) -> list[dict[str, Any]]:
+        with self._explained():
+            cursor = self.connection.execute(sql, values)
+            columns = [column[0] for column in cursor.description]
+            return [dict(zip(columns, row, strict=True)) for row in cursor]
+
+
+class Archives:
+    """Lends each thread a connection of its own, and keeps it open for the next."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.idle: queue.SimpleQueue[Archive] = queue.SimpleQueue()
+
+    @contextlib.contextmanager
+    def open(self) -> Iterator[Archive]:
+        try:
+            archive = self.idle.get_nowait()
+        except queue.Empty:
+            archive = Archive(self.path)
+        try:
+            yield archive
+        finally:
+            self.idle.put(archive)
+
+    def close(self) -> None:
+        while not self.idle.empty():
+            self.idle.get().close()

@@ -1,0 +1,62 @@
+"""Server-sent events for many readers, of whom none can hold up another."""
+
+import asyncio
+import json
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+from typing import Any
+
+KEPT = 512  # chunks; a reader who falls further behind starts again from the present
+READERS_AT_ONCE = 25  # then the loop turns to the bots
+REST_PER_READER = 20e-6  # seconds between rounds, in which news for a large audience piles up
+
+
+def encode(event: str, data: Any) -> bytes:
+    return f"event: {event}\ndata: {json.dumps(data, separators=(',', ':'))}\n\n".encode()
+
+
+class Channel:
+    """News is encoded once, into a log that all share. A reader is only a place in that log."""
+
+    def __init__(self) -> None:
+        self.log: deque[bytes] = deque(maxlen=KEPT)
+        self.published = 0
+        self.readers = 0
+        self.notice = b""
+        """The latest of a kind of news that every newcomer needs too."""
+        self.is_over = False
+        self.asleep: list[asyncio.Future[None]] = []
+        self.waking: asyncio.Task[None] | None = None
+
+    def publish(self, chunk: bytes, *, is_last: bool = False) -> None:
+        self.log.append(chunk)
+        self.published += 1
+        self.is_over |= is_last
+        if self.waking is None:
+            self.waking = asyncio.create_task(self._wake())
+
+    async def _wake(self) -> None:
+        announced = None
+        while announced != self.published:
+            announced = self.published
+            asleep, self.asleep = self.asleep, []
+            for count, alarm in enumerate(asleep, 1):
+                if not alarm.done():
+                    alarm.set_result(None)
+                if count % READERS_AT_ONCE == 0:
+                    await asyncio.sleep(0)
+            await asyncio.sleep(REST_PER_READER * len(asleep))
+        self.waking = None
+
+    async def read(self, present: Callable[[], bytes]) -> AsyncIterator[bytes]:
+        seen = self.published
+        yield present() + self.notice
+        while not (self.is_over and seen == self.published):
+            if seen == self.published:
+                self.asleep.append(alarm := asyncio.Future[None]())
+                await alarm
+            behind, seen = self.published - seen, self.published
+            if behind > len(self.log):
+                yield present() + self.notice
+            elif behind:
+                yield b"".join([self.log[place] for place in range(-behind, 0)])

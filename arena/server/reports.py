@@ -1,0 +1,147 @@
+"""Tournaments and games as the API gives them. Only the operator sees what may name a path."""
+
+import json
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from arena.event import Event
+from arena.formats import bracket
+from arena.record import GameRecord, Note
+from arena.server.boards import Json, layout, picture, play_frame, public_name
+from arena.standings import Summary, summarise
+from arena.store import EventInfo, Store, StoredGame
+from engine.loading import UserCodeError
+
+CROSSED = 24  # agents in the crosstable
+CHARTED = 8
+KEPT_REPORTS = 64
+QUICK = 0.01  # seconds; a report that takes longer may be served a little out of date
+WORK_SHARE = 0.05
+
+
+def headline(info: EventInfo, status: str) -> Json:
+    keys = ("id", "name", "format", "games", "planned", "created")
+    return {key: getattr(info, key) for key in keys} | {
+        "game": public_name(info.game),
+        "status": status,
+    }
+
+
+def tournament_report(store: Store, event_id: int, status: str) -> Json:
+    summary = summarise(store, event_id)
+    event, leaders = summary.event, [standing.name for standing in summary.standings]
+    report = summary.to_json() | headline(summary.info, status)
+    del report["event"], report["seed"]  # the seed would tell entrants the openings to come
+    if event.sprt and status != "finished" and "sprt" in report:
+        report["sprt"]["verdict"] = None
+    table, crossed = summary.crosstable, leaders[:CROSSED]
+    return report | {
+        "games_per_pairing": event.games,
+        "limits": shared_limits(event),
+        "agents": event.names,
+        "crosstable": [[table.get(one, {}).get(other) for other in crossed] for one in crossed],
+        "bracket": bracket_report(summary) if event.format == "knockout" else None,
+        "history": history_report(store, event_id, leaders[:CHARTED]),
+    }
+
+
+def shared_limits(event: Event) -> Json:
+    """Each is None where the agents differ in it."""
+    limits = {}
+    for key, name in (("time", "control"), ("nodes", "nodes"), ("depth", "depth")):
+        first, *others = {getattr(agent.limits, name) for agent in event.agents}
+        limits[key] = None if others or first == "-" else first
+    return limits
+
+
+def bracket_report(summary: Summary) -> list[list[Json]]:
+    """For each round, its slots. Neighbours meet, and the last round's one slot is the winner's."""
+    stages, is_over = summary.stages, summary.info.status == "finished"
+    decided = [stage for stage in stages if is_over or stage.round != stages[-1].round]
+    columns = bracket(summary.event, decided)
+    while len(columns[-1]) > 1:
+        columns.append([None] * (len(columns[-1]) // 2))
+    rounds = []
+    for number, column in enumerate(columns, 1):
+        played = [stage for stage in stages if stage.round == number]
+        paired = {name for stage in played for pairing in stage.pairings for name in pairing}
+        points = {name: sum(stage.points[name] for stage in played) for name in paired}
+        rounds.append([{"name": name, "points": points.get(name or "")} for name in column])
+    return rounds
+
+
+def history_report(store: Store, event_id: int, names: Sequence[str]) -> list[Json]:
+    return [
+        moment | {"ratings": {name: moment["ratings"][name] for name in names}}
+        for moment in store.history(event_id)
+    ]
+
+
+class Kept(NamedTuple):
+    games: int
+    status: str
+    good_until: float
+    text: bytes
+
+
+class Reports:
+    """Rating a large field takes a while, so a crowd shares one report."""
+
+    def __init__(self) -> None:
+        self.kept: dict[int, Kept] = {}
+        self.locks = [threading.Lock() for _ in range(KEPT_REPORTS)]
+
+    def get(self, store: Store, info: EventInfo, status: str) -> bytes:
+        with self.locks[info.id % KEPT_REPORTS]:
+            kept = self.kept.pop(info.id, None)
+            is_recent = kept and (kept.games >= info.games or time.monotonic() < kept.good_until)
+            if not kept or not is_recent or kept.status != status:
+                started = time.thread_time()
+                text = json.dumps(tournament_report(store, info.id, status)).encode()
+                cost = time.thread_time() - started
+                lasting = cost / WORK_SHARE if cost > QUICK else 0
+                kept = Kept(info.games, status, time.monotonic() + lasting, text)
+            self.kept[info.id] = kept
+            for oldest in list(self.kept)[:-KEPT_REPORTS]:
+                self.kept.pop(oldest, None)
+            return kept.text
+
+
+def public_record(record: GameRecord) -> GameRecord:
+    """Only a short ending is public. What follows it is a local program's standard error."""
+    return replace(
+        record, detail="" if record.termination == "crash" else first_line(record.detail)
+    )
+
+
+def first_line(text: str) -> str:
+    return text.partition("\n")[0]
+
+
+def game_line(game: StoredGame) -> Json:
+    return {"number": game.number, "plies": len(game.record.moves)} | ending(game.record)
+
+
+def ending(record: GameRecord) -> Json:
+    keys = ("players", "started", "result", "winner", "termination", "reason", "forfeited_by")
+    return {key: getattr(record, key) for key in keys}
+
+
+def game_report(record: GameRecord, notes: Sequence[Note]) -> Json:
+    about = ending(record) | {
+        "game": public_name(record.game),
+        "detail": record.detail,
+        "start": record.start,
+        "moves": record.moves,
+        "opening_plies": record.opening_plies,
+    }
+    try:
+        game = record.replay(0)
+    except (ValueError, OSError, UserCodeError):  # a user's game, whose file has gone
+        return about | {"layout": None, "frames": []}
+    noted = zip(record.moves, [*[None] * record.opening_plies, *notes], strict=True)
+    frames = [picture(game), *(play_frame(game, move, note) for move, note in noted)]
+    return about | {"layout": layout(game), "frames": frames}

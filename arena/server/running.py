@@ -1,0 +1,106 @@
+"""The server's process: its socket, the operator's first token, and Uvicorn."""
+
+import contextlib
+import gc
+import importlib
+import logging
+import os
+import socket
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import anyio.to_thread
+import uvicorn
+
+from arena.server.app import new_app
+from arena.server.archive import Archive
+from arena.server.protocol import LARGEST_REPLY
+from arena.server.settings import Settings
+from arena.server.site import Site
+
+OTHER_CONNECTIONS = 2000  # besides those of bots and spectators
+REQUEST_THREADS = 8
+SWITCH_SECONDS = 0.0005  # how long a busy thread may keep a move waiting; Python's usual is 0.005
+
+
+class Server(uvicorn.Server):
+    def __init__(self, db: Path, settings: Settings, hosts: Sequence[str], address: str) -> None:
+        self.db, self.settings, self.address = db, settings, address
+        self.app = new_app(hosts)
+        config = uvicorn.Config(
+            self.app,
+            lifespan="off",
+            log_level="warning",
+            access_log=False,
+            server_header=False,
+            limit_concurrency=most_connections(settings),
+            ws_max_size=LARGEST_REPLY,
+            ws_per_message_deflate=False,
+            timeout_graceful_shutdown=2,
+        )
+        super().__init__(config)
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        anyio.to_thread.current_default_thread_limiter().total_tokens = REQUEST_THREADS
+        self.app.state.site = self.site = Site(self.db, self.settings)
+        await self.site.start()
+        await super().startup(sockets)
+        gc.freeze()  # or each full collection would walk all the libraries, with moves waiting
+        print(f"Plyground is serving {self.db} at {self.address}", flush=True)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await self.site.stop()
+        await super().shutdown(sockets)
+        self.site.archives.close()
+
+
+def serve(
+    db: Path, settings: Settings, host: str, port: int, hosts: Sequence[str], new_token: bool
+) -> None:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, OverflowError) as error:
+        raise OSError(f"cannot listen on {host}, port {port}: {error}") from None
+    with listener:
+        with Archive(db) as store:
+            if store.path is None:
+                raise ValueError("the server needs a file for its store")
+            if new_token or all(token.bot is not None for token in store.tokens()):
+                with store.transaction():  # a token that could not be handed over must not count
+                    hand_over(store.issue_token(None)[1], Path(f"{store.path}.token"))
+        logging.basicConfig(format="%(asctime)s %(message)s")
+        allow_open_files(most_connections(settings) + 1000)
+        sys.setswitchinterval(SWITCH_SECONDS)
+        importlib.import_module("arena.statistics.ratings")  # NumPy, which no page should wait for
+        shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(
+            host, f"[{host}]" if ":" in host else host
+        )
+        address = f"http://{shown}:{listener.getsockname()[1]}"
+        Server(db, settings, [host, *hosts], address).run([listener])
+
+
+def hand_over(secret: str, file: Path) -> None:
+    """Output that is not a terminal may be a log, so the token goes to a private file instead."""
+    file.unlink(missing_ok=True)
+    if sys.stdout.isatty():
+        print(f"The operator's token, which is shown only this once: {secret}")
+        return
+    with open(file, "x", opener=lambda path, flags: os.open(path, flags, 0o600)) as private:
+        private.write(f"{secret}\n")
+    print(f"The operator's token is in {file}. Keep it somewhere safe, and delete that file.")
+
+
+def most_connections(settings: Settings) -> int:
+    return settings.limits.bots + settings.limits.spectators + OTHER_CONNECTIONS
+
+
+def allow_open_files(count: int) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with contextlib.suppress(ValueError, OSError):
+            wanted = count if hard == resource.RLIM_INFINITY else min(count, hard)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

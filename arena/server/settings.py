@@ -1,0 +1,105 @@
+"""The operator's own file: the only place where a program, a class or a file can be named."""
+
+import os
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, ValidationError
+
+from arena.event_file import (
+    AgentSection,
+    EventSection,
+    Mistake,
+    Section,
+    agent_from,
+    blaming,
+    existing,
+    explained,
+    game_from,
+    line_of,
+)
+from arena.server.boards import is_built_in
+from engine.files import read_text
+from engine.games import GAMES, new_game
+
+
+class Allowances(Section):
+    """The `[limits]` table."""
+
+    absence: float = Field(default=30, gt=0, le=86400)
+    """Seconds that a game waits for a bot that is away."""
+    concurrency: int = Field(default=os.cpu_count() or 1, ge=1, le=1024)
+    """Games at once in which an agent thinks on this machine."""
+    tournaments: int = Field(default=20, ge=1)
+    bots: int = Field(default=1000, ge=1)
+    spectators: int = Field(default=2000, ge=0)
+    visitor_move_time: float = Field(default=1, gt=0, le=60)
+    visitor_seconds: float = Field(default=40, ge=0)
+    """Of the engine's time, for one address in a minute."""
+    visitor_searches: int = Field(default=1, ge=1, le=1024)
+
+
+class SettingsFile(Section):
+    agents: dict[str, AgentSection] = Field(default_factory=dict)
+    games: dict[str, str] = Field(default_factory=dict)
+    openings: dict[str, str] = Field(default_factory=dict)
+    limits: Allowances = Allowances()
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Requests choose among these agents, games and openings by name."""
+
+    folder: Path = field(default_factory=Path.cwd)
+    agents: dict[str, dict[str, Any]] = field(default_factory=dict)
+    games: dict[str, str] = field(default_factory=dict)
+    openings: dict[str, str] = field(default_factory=dict)
+    limits: Allowances = field(default_factory=Allowances)
+
+    @property
+    def game_names(self) -> list[str]:
+        return [*(name for name in GAMES if name != "mnk"), *self.games]
+
+    def game(self, name: str) -> str:
+        """The spec of the game that a request names."""
+        if name in self.games:
+            return self.games[name]
+        if not is_built_in(name):
+            raise ValueError(
+                f"there is no game {name!r:.60} here; choose from {', '.join(self.game_names)}, "
+                "with any parameters as in mnk:m=4,n=4,k=3"
+            )
+        new_game(name)
+        return name
+
+
+def read_settings(file: Path) -> Settings:
+    text = read_text(file)
+    try:
+        return settings_from(tomllib.loads(text), file.resolve().parent)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ValueError(f"{file} is not valid TOML: {error}") from None
+    except Mistake as mistake:
+        line = line_of(mistake.place, text)
+        raise ValueError(f"{file}{f', line {line}' if line else ''}: {mistake}") from None
+
+
+def settings_from(tables: dict[str, Any], folder: Path) -> Settings:
+    try:
+        given = SettingsFile.model_validate(tables)
+    except ValidationError as error:
+        mistake = explained(error)  # whose guess at a misspelt key is for a tournament file
+        raise Mistake(mistake.place, str(mistake).partition("; did you mean")[0]) from None
+    settings = Settings(folder, tables.get("agents", {}), limits=given.limits)
+    for name, agent in given.agents.items():
+        with blaming("agents", name):
+            agent_from(name, agent, EventSection.model_validate({"game": "", "agents": {}}), folder)
+    for name, game in given.games.items():
+        with blaming("games", name):
+            settings.games[name] = game_from(game, folder)
+    for name, book in given.openings.items():
+        with blaming("openings", name):
+            settings.openings[name] = str(existing(folder, book))
+    return settings

@@ -1,0 +1,86 @@
+"""The parts of a running server, and their life from start to stop."""
+
+import asyncio
+import logging
+import time
+from pathlib import Path
+
+from arena.agents import KINDS
+from arena.server.archive import Archives
+from arena.server.boards import Json
+from arena.server.bots import Lobby
+from arena.server.channels import Channel, encode
+from arena.server.director import Director
+from arena.server.live import Live
+from arena.server.remote import RemoteAgent
+from arena.server.reports import Reports
+from arena.server.settings import Settings
+from arena.server.visitors import Opponent
+
+POLL_SECONDS = 0.5
+HEARTBEAT_POLLS = 30
+REFRESHES_PER_SECOND = 25  # by all the pages that watch a tournament
+
+log = logging.getLogger(__name__)
+
+
+class Site:
+    """Make it inside the event loop."""
+
+    def __init__(self, db: Path, settings: Settings) -> None:
+        loop = asyncio.get_running_loop()
+        self.settings = settings
+        self.archives = Archives(db)
+        self.reports = Reports()
+        self.live = Live()
+        self.lobby = Lobby(settings.limits.absence)
+        self.director = Director(db, self.live, settings.limits)
+        self.opponent = Opponent(settings.limits)
+        KINDS["remote"] = lambda spec: RemoteAgent(self.lobby[spec.name], loop)
+
+    async def start(self) -> None:
+        with self.archives.open() as store:
+            await asyncio.to_thread(self.director.recover, store)
+        self.polling = asyncio.create_task(self.poll())
+
+    async def stop(self) -> None:
+        """Games stop first, so that no bot loses one because its connection is being closed."""
+        await asyncio.to_thread(self.director.close)
+        self.polling.cancel()
+        self.opponent.workers.close()
+        for *_, channel in self.live.channels():
+            channel.publish(b": goodbye\n\n", is_last=True)
+
+    async def poll(self) -> None:
+        """Tell spectators how far their tournaments are. The store knows it for any runner."""
+        told: dict[Channel, tuple[Json, float]] = {}
+        for count in range(1, 2**63):
+            await asyncio.sleep(POLL_SECONDS)
+            channels = self.live.channels()
+            watched = {channel: id_ for id_, topic, channel in channels if isinstance(topic, str)}
+            if count % HEARTBEAT_POLLS == 0:  # or a proxy takes a quiet stream for a dead one
+                for *_, channel in channels:
+                    channel.publish(b": still here\n\n")
+            try:
+                states = await asyncio.to_thread(self.progress, set(watched.values()))
+            except OSError as error:
+                log.error("%s", error)
+                continue
+            told = {c: announce(c, states[id_], told.get(c)) for c, id_ in watched.items()}
+
+    def progress(self, events: set[int]) -> dict[int, Json]:
+        with self.archives.open() as store:
+            return {
+                info.id: {"status": self.director.status_of(store, info), "games": info.games}
+                for info in map(store.info, events)
+            }
+
+
+def announce(channel: Channel, state: Json, last: tuple[Json, float] | None) -> tuple[Json, float]:
+    """Pages fetch the standings on this news, so a crowd gets it seldom, and spreads out."""
+    now, spread = time.monotonic(), channel.readers / REFRESHES_PER_SECOND
+    if last and (last[0] == state or (now < last[1] and last[0]["status"] == state["status"])):
+        return last
+    channel.notice = encode("tournament", state | {"spread": spread})
+    channel.publish(channel.notice)
+    return state, now + spread

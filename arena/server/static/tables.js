@@ -1,0 +1,71 @@
+// Tables, and the small things that stand in their cells.
+import { action, api } from "./api.js";
+import { html, refill } from "./dom.js";
+import { count, percent } from "./words.js";
+
+/** Each column is `[heading, cell(row, index), classes]`. */
+export function table(columns, rows) {
+  const head = columns.map(([title, , kind]) => html("th", { scope: "col", class: kind }, title));
+  const cells = (row, index) =>
+    columns.map(([, cell, kind]) => {
+      const content = cell(row, index);
+      return content?.tagName === "TD" ? content : html("td", { class: kind }, content);
+    });
+  const body = rows.map((row, index) => html("tr", {}, cells(row, index)));
+  const parts = [html("thead", {}, html("tr", {}, head)), html("tbody", {}, body)];
+  return html("div", { class: "scroll" }, html("table", {}, parts));
+}
+
+/** A table of one page of a list in the API, with buttons that lead to the others. */
+export class PagedTable {
+  constructor(element, path, columns, nothing) {
+    Object.assign(this, { element, columns, nothing, trail: [path] });
+  }
+
+  async load(trail = this.trail) {
+    this.trail = trail;
+    const { items, next } = await api(trail.at(-1));
+    if (trail !== this.trail) return; // another page has been asked for since
+    const button = (label, isThere, to) =>
+      html("button", { disabled: !isThere, onclick: action(() => this.load(to)) }, label);
+    const pager = html("div", { class: "buttons pager" },
+      button("Previous", trail.length > 1, trail.slice(0, -1)),
+      button("Next", next, [...trail, next]));
+    const nothing = this.nothing.cloneNode?.(true) ?? html("p", { class: "empty" }, this.nothing);
+    refill(this.element, items.length ? table(this.columns, items) : nothing, (next || trail.length > 1) && pager);
+  }
+}
+
+export const badge = (state) => state && html("span", { class: `badge ${state}` }, state);
+
+export const agentLink = (name) =>
+  html("a", { href: `/agent?${new URLSearchParams({ name })}`, title: name }, name);
+
+const bar = (shares) =>
+  html("div", { class: "bar" }, Object.entries(shares).map(([kind, share]) =>
+    html("span", { class: kind, style: { width: percent(share) } })));
+
+export function progress({ games, planned, status }) {
+  const isWhole = status === "finished" || games > planned;
+  return html("div", { class: "progress" },
+    isWhole ? count(games) : `${count(games)} of ${count(planned)}`,
+    bar({ done: isWhole ? 1 : games / planned }));
+}
+
+export const gamesOf = ({ wins, draws, losses }) => wins + draws + losses;
+export const scoreOf = (row) => (gamesOf(row) ? percent((row.wins + row.draws / 2) / gamesOf(row)) : "–");
+
+const shares = (row) =>
+  Object.fromEntries(["wins", "draws", "losses"].map((key) => [key, row[key] / (gamesOf(row) || 1)]));
+
+export const RESULT_COLUMNS = [
+  ["Won", (row) => count(row.wins), "number"],
+  ["Drawn", (row) => count(row.draws), "number"],
+  ["Lost", (row) => count(row.losses), "number"],
+  ["Score", scoreOf, "number"],
+];
+export const SHARES_COLUMN = ["", (row) => bar(shares(row)), "wide"];
+
+export const figures = (named) =>
+  Object.entries(named).map(([name, value]) =>
+    html("div", {}, html("dt", {}, name), html("dd", { class: value.length > 14 && "long" }, value)));

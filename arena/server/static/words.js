@@ -1,0 +1,29 @@
+// Numbers and names as people read them.
+
+export const count = (number) => number.toLocaleString("en");
+export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const formatName = (format) => capital(format.replace("-", " "));
+export const percent = (share) => `${(100 * share).toFixed(1)}%`;
+
+export function points(number) {
+  const whole = Math.floor(number);
+  return number === whole ? count(whole) : `${whole ? count(whole) : ""}½`;
+}
+
+export function signed(number, digits = 0) {
+  const size = Math.abs(number).toFixed(digits);
+  return Number(size) === 0 ? size : `${number < 0 ? "−" : "+"}${size}`;
+}
+
+export const result = (text) => text.replaceAll("1/2", "½").replace("-", "–");
+
+export const when = (seconds) =>
+  new Date(1000 * seconds).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export function clock(seconds) {
+  if (seconds == null) return "";
+  const tenths = Math.floor(10 * Math.max(seconds, 0));
+  const rest = ((tenths % 600) / 10).toFixed(1).padStart(4, "0");
+  return `${Math.floor(tenths / 600)}:${tenths < 600 ? rest : rest.slice(0, 2)}`;
+}

@@ -1,0 +1,198 @@
+"""How soon a move reaches the opponent and the spectators, with a crowd on a loopback server.
+
+The server, the bots and the spectators are three processes, which share one monotonic clock.
+"""
+
+import argparse
+import asyncio
+import contextlib
+import json
+import multiprocessing
+import random
+import re
+import socket
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import uvloop
+from websockets.asyncio.client import connect
+
+from benchmarks.harness import report_limit
+from benchmarks.served import Served
+
+MOVE = re.compile(rb'event: move\ndata: \{"number":(\d+),[^\n]*?"ply":(\d+)')
+EDGE = re.compile(rb'event: (start|end)\ndata: \{"number":(\d+)')
+SPREAD = re.compile(rb'"spread":([\d.]+)')
+LONGEST_GAME = 60  # plies, after which a bot resigns
+STALLED = 20
+
+
+class Crowd:
+    """Spectators who ask for what the pages ask for. Each notes when each move reached it."""
+
+    def __init__(self, port: int, path: str) -> None:
+        self.port, self.path = port, path
+        self.seen: list[tuple[int, int, float]] = []
+        self.in_play: set[int] = set()
+        self.fetches: set[asyncio.Task[None]] = set()
+
+    def request(self, path: str) -> bytes:
+        headers = "Host: localhost\r\nConnection: close\r\n"
+        return f"GET {self.path}{path} HTTP/1.1\r\n{headers}\r\n".encode()
+
+    async def read(self, path: str, hear=lambda data: None) -> None:
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+        with contextlib.closing(writer):
+            writer.write(self.request(path))
+            if not (status := await reader.readline()).startswith(b"HTTP/1.1 200"):
+                raise RuntimeError(f"{path}: {status!r}")
+            while data := await reader.read(2**16):
+                hear(data)
+
+    def note_moves(self, data: bytes) -> None:
+        now = time.monotonic()
+        self.seen += [(int(number), int(ply), now) for number, ply in MOVE.findall(data)]
+
+    def note_games(self, data: bytes) -> None:
+        for edge, number in EDGE.findall(data):
+            (self.in_play.add if edge == b"start" else self.in_play.discard)(int(number))
+
+    async def refresh(self, within: float) -> None:
+        await asyncio.sleep(random.uniform(0, within))
+        await asyncio.gather(self.read(""), self.read("/games?limit=15"))
+
+    async def watch_tournament(self) -> None:
+        def hear(data: bytes) -> None:
+            self.note_moves(data)
+            if spread := SPREAD.search(data):
+                self.fetches.add(asyncio.create_task(self.refresh(float(spread[1]))))
+
+        await self.read("/events?boards=featured", hear)
+
+    async def watch_games(self) -> None:
+        while True:
+            await asyncio.sleep(random.uniform(0.5, 2))
+            if self.in_play:
+                game = f"/games/{random.choice(list(self.in_play))}"
+                await self.read(game)
+                await self.read(f"{game}/events", self.note_moves)
+                await self.read(game)
+
+    async def watch(self, count: int, seconds: float) -> list[tuple[int, int, float]]:
+        with contextlib.suppress(TimeoutError), contextlib.ExitStack() as stalled:
+            for _ in range(STALLED):  # they ask for every move, and read nothing
+                reader = stalled.enter_context(socket.socket())
+                reader.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+                reader.connect(("127.0.0.1", self.port))
+                reader.sendall(self.request("/events"))
+            async with asyncio.timeout(seconds), asyncio.TaskGroup() as group:
+                group.create_task(self.read("/events", self.note_games))
+                for index in range(count):
+                    group.create_task(self.watch_tournament() if index % 5 else self.watch_games())
+                    await asyncio.sleep(0.002)
+        return self.seen
+
+
+def watch(port: int, path: str, count: int, seconds: float) -> list[tuple[int, int, float]]:
+    return uvloop.run(Crowd(port, path).watch(count, seconds))
+
+
+class Bots:
+    """They play at random. A pairing has one game, so its players and a ply name a move."""
+
+    def __init__(self, think: float) -> None:
+        self.think = think
+        self.sent: dict[tuple[str, str, int], float] = {}
+        self.relays: list[float] = []
+        self.results: dict[tuple[str, str], tuple[str, int]] = {}
+        self.playing: list[int] = [0]
+
+    async def play(self, url: str, token: str) -> None:
+        headers = {"Authorization": f"Bearer {token}"}
+        async with connect(url, additional_headers=headers, proxy=None) as connection:
+            async for text in connection:
+                arrived, message = time.monotonic(), json.loads(text)
+                if reply := await self.answer(message, arrived):
+                    await connection.send(json.dumps({"id": message["id"], **reply}))
+
+    async def answer(self, message: dict, arrived: float) -> dict | None:
+        if message["type"] == "start":
+            self.playing.append(self.playing[-1] + 1)
+            return {"type": "ready"}
+        if message["type"] == "end":
+            self.playing.append(self.playing[-1] - 1)
+            self.results[tuple(message["players"])] = message["result"], len(message["moves"])
+        if message["type"] != "turn":
+            return None
+        ply = message["ply"]
+        if sent := self.sent.get((*message["players"], ply)):
+            self.relays.append(arrived - sent)
+        await asyncio.sleep(random.uniform(0, 2 * self.think))
+        self.sent[(*message["players"], ply + 1)] = time.monotonic()
+        kind = "move" if ply < LONGEST_GAME else "resign"
+        return {"type": kind, "ply": ply, "move": random.choice(message["legal"])}
+
+
+async def run(server: Served, pool: ProcessPoolExecutor, options: argparse.Namespace) -> None:
+    names, bots = [f"bot {number}" for number in range(options.bots)], Bots(options.think)
+    tasks = [asyncio.create_task(bots.play(server.socket_url, server.issue(n))) for n in names]
+    await asyncio.sleep(1)
+    path = await asyncio.to_thread(
+        server.create, game=options.game, agents=names, games=1, time="300+1"
+    )
+    watching = pool.submit(watch, server.port, path, options.spectators, options.seconds)
+    await asyncio.sleep(options.seconds)
+    relays, playing, moves, bots.think = list(bots.relays), list(bots.playing), len(bots.sent), 0
+    await asyncio.sleep(1)  # the spectators leave; then the games are played out at full speed
+    await asyncio.to_thread(server.post, f"{path}/pause")
+    await asyncio.to_thread(server.reach, path, "paused")
+    await asyncio.sleep(0.5)
+    for task in tasks:
+        task.cancel()
+
+    games = server.every(f"{path}/games?limit=200")
+    print(
+        f"{moves / options.seconds:.0f} moves a second, {statistics.median_low(playing[len(names) :])} bots in play as a rule"
+    )
+    show("to the opponent", relays)
+    show("to a spectator", list(delays(watching.result(), games, bots)))
+    stored = {tuple(game["players"]): (game["result"], game["plies"]) for game in games}
+    faults = sum(game["termination"] not in ("normal", "resignation") for game in games)
+    wrong = len(stored.items() ^ bots.results.items()) + len(games) - len(stored) + faults
+    report_limit(f"of {len(games)} games, lost, doubled or forfeited", wrong, "games", at_most=0)
+
+
+def delays(seen: list[tuple[int, int, float]], games: list[dict], bots: Bots) -> Iterator[float]:
+    players = {game["number"]: game["players"] for game in games}
+    return (arrived - bots.sent[(*players[number], ply)] for number, ply, arrived in seen)
+
+
+def show(task: str, seconds: list[float]) -> None:
+    cuts = statistics.quantiles(seconds, n=100)
+    print(f"{task}: {len(seconds)} moves, median {1000 * cuts[49]:.1f} ms")
+    report_limit(f"{task}, 99th percentile", 1000 * cuts[98], "ms", at_most=50)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--bots", type=int, default=200)
+    parser.add_argument("--spectators", type=int, default=500)
+    parser.add_argument("--game", default="connect-four")
+    parser.add_argument("--think", type=float, default=0.5, help="a bot's mean seconds a move")
+    parser.add_argument("--seconds", type=float, default=30)
+    options = parser.parse_args()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool,
+        Served(Path(folder, "load.db")) as server,
+    ):
+        pool.submit(int).result()
+        uvloop.run(run(server, pool, options))
+
+
+if __name__ == "__main__":
+    main()

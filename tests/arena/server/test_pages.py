@@ -1,0 +1,149 @@
+"""The pages, in Chromium."""
+
+import pytest
+
+sync_api = pytest.importorskip("playwright.sync_api")
+expect = sync_api.expect
+expect.set_options(timeout=120_000)
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    path = program("chromium")
+    offline = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
+    offline.append("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+    with sync_api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=offline)
+
+
+@pytest.fixture
+def page(browser, server):
+    """It fails the test on a script's error, a breach of the page's policy or a foreign request."""
+    context, faults = browser.new_context(base_url=server.url), []
+    context.set_default_timeout(120_000)
+    page = context.new_page()
+    page.on("pageerror", faults.append)
+    page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+    page.on("request", lambda r: r.url.startswith(server.url) or faults.append(r.url))
+    yield page
+    context.close()
+    assert not faults
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def cell(page, name):
+    return page.locator(f'.cell[data-name="{name}"]')
+
+
+def test_the_operator_issues_a_token_and_runs_a_tournament(page, server):
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto("/agents")
+    expect(button(page, "Issue a token")).to_be_hidden()
+    button(page, "Sign in").click()
+    page.locator("#secret").fill("wrong")
+    page.keyboard.press("Enter")
+    expect(page.locator("#sign-in-problem")).to_be_visible()
+    page.locator("#secret").fill(server.token)
+    page.keyboard.press("Enter")
+    page.get_by_label("Name").locator("visible=true").fill("from the page")
+    button(page, "Issue a token").click()
+    expect(page.locator("#issued")).to_contain_text("--token ply_")
+
+    page.goto("/tournaments/new")
+    page.get_by_label("Name").fill("Spring cup")
+    page.get_by_label("from the page").check()
+    page.get_by_label("random").check()
+    page.get_by_label("Amount").fill("soon")
+    button(page, "Start the tournament").click()
+    expect(page.locator("#problem")).to_contain_text("not a time control")
+    page.get_by_label("Amount").fill("60+1")
+    button(page, "Start the tournament").click()
+    expect(page.locator("h1")).to_have_text("Spring cup running")
+    expect(page.locator("#boards .card")).to_have_count(1)
+    for control, status in (("Pause", "pausing"), ("Cancel", "cancelled")):
+        button(page, control).click()
+        expect(page.locator("#status")).to_have_text(status)
+
+
+def test_a_game_is_followed_live_and_replayed_and_names_stay_text(page, server, duel):
+    path, first, second = duel(names=(MARKUP, None), name=MARKUP)
+    page.set_viewport_size({"width": 360, "height": 700})
+
+    def check_page(selector):
+        expect(page.locator(selector).first).to_contain_text(MARKUP)
+        assert page.locator("main img").count() == 0
+        assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
+
+    page.goto("/")
+    check_page("td")
+    page.get_by_role("link", name=MARKUP).click()
+    check_page("#boards")
+    first.play("b2", score=30)
+    expect(cell(page, "b2")).to_have_attribute("data-piece", "X")
+    page.locator("#boards .card").click()
+    expect(page.locator("#ending")).to_have_text("In play")
+    second.play("a1", score=-20)
+    expect(cell(page, "a1")).to_have_attribute("data-piece", "O")
+    first.play(MARKUP)
+    expect(page.locator("#ending")).to_have_text(f"0–1 · {second.name} won")
+    check_page("#detail")
+    expect(page.locator("#evaluation polyline")).to_have_count(2)
+    page.keyboard.press("ArrowLeft")
+    expect(cell(page, "a1")).to_have_attribute("data-piece", ".")
+    expect(page.locator("#note")).to_contain_text("score +30")
+
+    page.locator("#bottom a").click()
+    check_page("#tournaments")
+    expect(page.locator("#opponents")).to_contain_text(second.name)
+    page.goto(path.removeprefix("/api"))
+    check_page("#standings")
+    expect(page.locator("#games")).to_contain_text("0–1")
+
+
+def test_a_visitor_plays_by_drag_click_and_keyboard(page):
+    def await_moves(count):
+        expect(page.locator("#moves .move")).to_have_count(count)
+        expect(page.locator("#turn")).to_contain_text("Your move")
+
+    page.goto("/play")
+    await_moves(0)
+    cell(page, "e2").drag_to(cell(page, "e4"))
+    await_moves(2)
+    expect(cell(page, "e4")).to_have_attribute("aria-label", "e4, White pawn")
+    button(page, "Take back").click()
+    await_moves(0)
+    cell(page, "g1").click()
+    expect(page.locator(".target")).to_have_count(2)
+    for key in ("ArrowUp", "ArrowUp", "ArrowLeft", "Enter"):
+        page.keyboard.press(key)
+    await_moves(2)
+    expect(page.locator("#moves .move").first).to_have_text("Nf3")
+    button(page, "Hint").click()
+    expect(page.locator(".hinted")).to_have_count(2)
+
+    page.get_by_label("Game").select_option("connect-four")
+    cell(page, "column 4, row 6").click()
+    expect(cell(page, "column 4, row 1")).to_have_attribute("data-piece", "X")
+    page.get_by_label("Game").select_option("nim")
+    expect(page.locator("pre.text")).to_be_visible()
+    page.locator("#choices button").first.click()
+    await_moves(2)
+
+
+def test_a_pawn_is_promoted_to_the_piece_chosen_and_the_theme_is_kept(page):
+    moves = "a4 b5 axb5 a6 bxa6 Bb7 axb7 Nc6".split()  # noqa: SIM905
+    match = {"name": "chess", "game": "chess", "side": 0, "level": "1", "moves": moves}
+    page.goto("/nowhere")
+    page.evaluate("match => sessionStorage.setItem('match', JSON.stringify(match))", match)
+    page.locator("#theme").click()
+    page.goto("/play")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(20, 23, 26)")
+    cell(page, "b7").click()
+    cell(page, "a8").click()
+    button(page, "knight").click()
+    expect(page.locator("#moves")).to_contain_text("bxa8=N")

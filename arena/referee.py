@@ -102,8 +102,7 @@ class Referee:
             try:
                 choice = self._take_turn(player)
             except Forfeit as forfeit:
-                if not self.cancelled:
-                    self._forfeit(player, forfeit)
+                self._forfeit(player, forfeit)
                 return
             if self.on_move:
                 self.on_move(self)
@@ -145,6 +144,8 @@ class Referee:
         return choice
 
     def _forfeit(self, player: int, forfeit: Forfeit) -> None:
+        if self.cancelled:  # the agent was interrupted, which is no fault of its own
+            return
         winner: int | None = 1 - player
         reason = REASONS[forfeit.termination]
         can_win = getattr(self.game, "can_win", None)

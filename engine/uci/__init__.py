@@ -17,7 +17,7 @@ INTERRUPTED = 130
 
 def main() -> None:
     sys.setswitchinterval(0.001)  # `stop` must get through while Python code probes a table
-    session = Session(Output().send)
+    session = Session(Output().send, all_options="--all-options" in sys.argv)
     try:
         for line in read_lines(sys.stdin.buffer):
             if line is None:

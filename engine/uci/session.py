@@ -15,7 +15,7 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from engine.uci.options import OPTIONS
+from engine.uci.options import OPTIONS, UNADVERTISED
 from engine.uci.request import Request
 
 if TYPE_CHECKING:
@@ -25,8 +25,9 @@ NOTICE_LENGTH = 300
 
 
 class Session:
-    def __init__(self, send: Callable[[str], None]) -> None:
+    def __init__(self, send: Callable[[str], None], all_options: bool = False) -> None:
         self.send = send
+        self.options = OPTIONS + UNADVERTISED if all_options else OPTIONS
         self.unanswered: deque[Request] = deque()
         self.tasks: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
         self.commands: dict[str, Callable[[str], None]] = {
@@ -75,7 +76,8 @@ class Session:
 
     def introduce(self, _: str) -> None:
         names = ["id name Plyground", "id author the Plyground authors"]
-        self.send("\n".join([*names, *(option.declaration() for option in OPTIONS), "uciok"]))
+        options = [option.declaration() for option in self.options]
+        self.send("\n".join([*names, *options, "uciok"]))
         self.tasks.put(lambda: self.player)
 
     def answer_ready(self, _: str) -> None:

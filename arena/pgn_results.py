@@ -11,12 +11,16 @@ from typing import NamedTuple
 from arena.tally import Tally
 
 GAME = re.compile(
-    rb'((?:\[[^\r\n]*+\s*+)++)([^\[]*+(?:\[(?!\w+\s*")[^\[]*+)*+)'
-)  # tags, then moves
+    rb"""((?: \[ [^"]*+ " [^"]*+ " \] \s*+  # a plain tag, which is matched the quickest
+           | \[ [^\r\n]*+ \s*+ )++)         # or any other line of tags
+        ([^\[]*+ (?: \[ (?!\w+\s*") [^\[]*+ )*+)  # and the moves, up to the next tag""",
+    re.VERBOSE,
+)
 ROSTER = re.compile(rb'\[White "([^"]*)"\]\s*\[Black "([^"]*)"\]\s*\[Result "([^"]*)"\]')
 TAG = re.compile(rb'\[(\w+)\s*"(.*?)"\s*\]')
 FEN = re.compile(rb'\[FEN "[^"]*')
 COMMENT = re.compile(rb"\{[^}]*\}")
+BRACE = ord("{")
 COLUMNS = {b"1-0": 0, b"1/2-1/2": 1, "½-½".encode(): 1, b"1/2": 1, b"0-1": 2}
 REPEATS = 3  # the column after those
 
@@ -40,7 +44,7 @@ def read_results(paths: Iterable[str | os.PathLike[str]]) -> PgnResults:
                 continue
             row = counts[white, black]
             row[column] += 1
-            moves = (COMMENT.sub(b"", text) if b"{" in text else text).translate(None, b" \t\r\n")
+            moves = (COMMENT.sub(b"", text) if BRACE in text else text).translate(None, b" \t\r\n")
             if len(moves) > len(result):  # results with no moves cannot be told apart
                 start = FEN.search(tags)
                 fingerprint = hash((white, black, start and start[0], moves))

@@ -18,7 +18,7 @@ INPUT_SUFFIXES = {
     *(".exe", ".dll", ".so", ".wasm", ".nnue", ".net", ".bin", ".gz", ".npz", ".onnx", ".pt"),
     *(".ply", ".skops", ".toml", ".ini", ".cfg", ".yaml", ".rules"),
 }
-PLAYING_PARTS = ("backbone", "search", "games", "learn", "reason")
+PLAYING_PARTS = ("backbone", "search", "games", "learn", "reason", "solving")
 PACKAGES = Path(ext.__file__).parent.parent
 
 

@@ -6,6 +6,7 @@ The server, the bots and the spectators are three processes, which share one mon
 import argparse
 import asyncio
 import contextlib
+import gc
 import json
 import multiprocessing
 import random
@@ -14,7 +15,7 @@ import socket
 import statistics
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -31,31 +32,45 @@ LONGEST_GAME = 60  # plies, after which a bot resigns
 STALLED = 20
 
 
+class Response(asyncio.Protocol):
+    """As light as a client can be, since hundreds of them share the server's cores."""
+
+    def __init__(self, hear: Callable[[bytes], None]) -> None:
+        self.hear, self.status, self.ended = hear, b"", asyncio.Event()
+
+    def data_received(self, data: bytes) -> None:
+        self.status = self.status or data[:12]
+        self.hear(data)
+
+    def connection_lost(self, error: Exception | None) -> None:
+        self.ended.set()
+
+
 class Crowd:
     """Spectators who ask for what the pages ask for. Each notes when each move reached it."""
 
     def __init__(self, port: int, path: str) -> None:
         self.port, self.path = port, path
-        self.seen: list[tuple[int, int, float]] = []
+        self.seen: list[tuple[bytes, float]] = []
         self.in_play: set[int] = set()
-        self.fetches: set[asyncio.Task[None]] = set()
 
     def request(self, path: str) -> bytes:
         headers = "Host: localhost\r\nConnection: close\r\n"
         return f"GET {self.path}{path} HTTP/1.1\r\n{headers}\r\n".encode()
 
-    async def read(self, path: str, hear=lambda data: None) -> None:
-        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
-        with contextlib.closing(writer):
-            writer.write(self.request(path))
-            if not (status := await reader.readline()).startswith(b"HTTP/1.1 200"):
-                raise RuntimeError(f"{path}: {status!r}")
-            while data := await reader.read(2**16):
-                hear(data)
+    async def read(self, path: str, hear: Callable[[bytes], None] = lambda data: None) -> None:
+        loop = asyncio.get_running_loop()
+        transport, response = await loop.create_connection(
+            lambda: Response(hear), "127.0.0.1", self.port
+        )
+        with contextlib.closing(transport):
+            transport.write(self.request(path))
+            await response.ended.wait()
+        if response.status != b"HTTP/1.1 200":
+            raise RuntimeError(f"{path}: {response.status!r}")
 
     def note_moves(self, data: bytes) -> None:
-        now = time.monotonic()
-        self.seen += [(int(number), int(ply), now) for number, ply in MOVE.findall(data)]
+        self.seen.append((data, time.monotonic()))
 
     def note_games(self, data: bytes) -> None:
         for edge, number in EDGE.findall(data):
@@ -65,11 +80,11 @@ class Crowd:
         await asyncio.sleep(random.uniform(0, within))
         await asyncio.gather(self.read(""), self.read("/games?limit=15"))
 
-    async def watch_tournament(self) -> None:
+    async def watch_tournament(self, group: asyncio.TaskGroup) -> None:
         def hear(data: bytes) -> None:
             self.note_moves(data)
             if spread := SPREAD.search(data):
-                self.fetches.add(asyncio.create_task(self.refresh(float(spread[1]))))
+                group.create_task(self.refresh(float(spread[1])))
 
         await self.read("/events?boards=featured", hear)
 
@@ -92,12 +107,14 @@ class Crowd:
             async with asyncio.timeout(seconds), asyncio.TaskGroup() as group:
                 group.create_task(self.read("/events", self.note_games))
                 for index in range(count):
-                    group.create_task(self.watch_tournament() if index % 5 else self.watch_games())
+                    watching = self.watch_tournament(group) if index % 5 else self.watch_games()
+                    group.create_task(watching)
                     await asyncio.sleep(0.002)
-        return self.seen
+        return [(int(n), int(ply), at) for data, at in self.seen for n, ply in MOVE.findall(data)]
 
 
 def watch(port: int, path: str, count: int, seconds: float) -> list[tuple[int, int, float]]:
+    gc.disable()  # its pauses would be counted as the server's
     return uvloop.run(Crowd(port, path).watch(count, seconds))
 
 
@@ -155,9 +172,8 @@ async def run(server: Served, pool: ProcessPoolExecutor, options: argparse.Names
         task.cancel()
 
     games = server.every(f"{path}/games?limit=200")
-    print(
-        f"{moves / options.seconds:.0f} moves a second, {statistics.median_low(playing[len(names) :])} bots in play as a rule"
-    )
+    usually = statistics.median_low(playing[len(names) :])
+    print(f"{moves / options.seconds:.0f} moves a second, with a median of {usually} bots in play")
     show("to the opponent", relays)
     show("to a spectator", list(delays(watching.result(), games, bots)))
     stored = {tuple(game["players"]): (game["result"], game["plies"]) for game in games}

@@ -3,16 +3,32 @@
 import asyncio
 import json
 from collections import deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
 
+from starlette.responses import StreamingResponse
+from starlette.types import Message, Receive, Scope, Send
+
 KEPT = 512  # chunks; a reader who falls further behind starts again from the present
-READERS_AT_ONCE = 25  # then the loop turns to the bots
-REST_PER_READER = 20e-6  # seconds between rounds, in which news for a large audience piles up
+READERS_AT_ONCE = 16  # then the loop turns to the bots
+REST_PER_READER = 10e-6  # seconds between rounds, in which news for a large audience piles up
 
 
 def encode(event: str, data: Any) -> bytes:
     return f"event: {event}\ndata: {json.dumps(data, separators=(',', ':'))}\n\n".encode()
+
+
+class EventStream(StreamingResponse):
+    media_type = "text/event-stream"
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Chunks skip the framework's layers, which would double the cost of each."""
+        direct: Send = scope["plain_send"]
+
+        def send_soonest(message: Message) -> Awaitable[None]:
+            return (direct if message.get("more_body") else send)(message)
+
+        await super().__call__(scope, receive, send_soonest)
 
 
 class Channel:

@@ -46,7 +46,9 @@ class Server(uvicorn.Server):
         self.app.state.site = self.site = Site(self.db, self.settings)
         await self.site.start()
         await super().startup(sockets)
-        gc.freeze()  # or each full collection would walk all the libraries, with moves waiting
+        # Moves wait while a full collection walks every connection, so make those short and rare.
+        gc.freeze()
+        gc.set_threshold(2000, 10, 200)
         print(f"Plyground is serving {self.db} at {self.address}", flush=True)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

@@ -4,7 +4,6 @@ import asyncio
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
-from fastapi.responses import StreamingResponse
 
 from arena.export import to_pgn
 from arena.server.api.common import (
@@ -19,6 +18,7 @@ from arena.server.api.common import (
     page,
 )
 from arena.server.boards import Json, public_name
+from arena.server.channels import EventStream
 from arena.server.live import NotedGame, Topic
 from arena.server.proposals import Proposal
 from arena.server.reports import game_line, game_report, headline, public_record
@@ -26,10 +26,6 @@ from arena.server.site import Site
 from arena.store import EventInfo, Store
 
 router = APIRouter(prefix="/api/tournaments", tags=["tournaments"])
-
-
-class EventStream(StreamingResponse):
-    media_type = "text/event-stream"
 
 
 async def game_in_play(site: TheSite, id: Id, number: Id) -> NotedGame | None:

@@ -84,7 +84,9 @@ def main() -> None:
             fill(db)
         with Store(db) as store:
             print(f"{sum(info.games for info in store.events()):,} games; each page's first visit")
+        started = time.perf_counter()
         with Served(db) as server:
+            print(f"the server starts in {time.perf_counter() - started:.1f} s")
             for name, paths in pages(server).items():
                 started = time.perf_counter()
                 for path in paths:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from arena.store import Store
+from arena.store import EventInfo, Store
 
 # An agent's tallies from its own point of view, whichever side it had.
 RESULTS = """(
@@ -17,6 +17,7 @@ RESULTS = """(
     SELECT event, first, losses, draws, wins FROM tallies WHERE second = ?1
 ) JOIN events ON events.id = event"""
 SUMS = "sum(wins) AS wins, sum(draws) AS draws, sum(losses) AS losses"
+MANY_TALLIES = 10_000
 TOKENS = "SELECT id, bot, created, revoked FROM tokens"
 
 
@@ -63,6 +64,11 @@ class Archive(Store):
 
     def bots(self) -> list[str]:
         return [token.bot for token in self.tokens() if token.bot is not None]
+
+    def large_events(self, limit: int) -> list[EventInfo]:
+        """The latest of those in which so many have met that rating them takes a while."""
+        sql = "SELECT event FROM tallies GROUP BY event HAVING count(*) > ? ORDER BY 1 DESC LIMIT ?"
+        return [self.info(event) for (event,) in self.query(sql, (MANY_TALLIES, limit))]
 
     def players(self) -> set[str]:
         """All who have a stored game."""

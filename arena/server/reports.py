@@ -1,11 +1,7 @@
 """Tournaments and games as the API gives them. Only the operator sees what may name a path."""
 
-import json
-import threading
-import time
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from arena.event import Event
 from arena.formats import bracket
@@ -17,9 +13,6 @@ from engine.loading import UserCodeError
 
 CROSSED = 24  # agents in the crosstable
 CHARTED = 8
-KEPT_REPORTS = 64
-QUICK = 0.01  # seconds; a report that takes longer may be served a little out of date
-WORK_SHARE = 0.05
 
 
 def headline(info: EventInfo, status: str) -> Json:
@@ -80,45 +73,10 @@ def history_report(store: Store, event_id: int, names: Sequence[str]) -> list[Js
     ]
 
 
-class Kept(NamedTuple):
-    games: int
-    status: str
-    good_until: float
-    text: bytes
-
-
-class Reports:
-    """Rating a large field takes a while, so a crowd shares one report."""
-
-    def __init__(self) -> None:
-        self.kept: dict[int, Kept] = {}
-        self.locks = [threading.Lock() for _ in range(KEPT_REPORTS)]
-
-    def get(self, store: Store, info: EventInfo, status: str) -> bytes:
-        with self.locks[info.id % KEPT_REPORTS]:
-            kept = self.kept.pop(info.id, None)
-            is_recent = kept and (kept.games >= info.games or time.monotonic() < kept.good_until)
-            if not kept or not is_recent or kept.status != status:
-                started = time.thread_time()
-                text = json.dumps(tournament_report(store, info.id, status)).encode()
-                cost = time.thread_time() - started
-                lasting = cost / WORK_SHARE if cost > QUICK else 0
-                kept = Kept(info.games, status, time.monotonic() + lasting, text)
-            self.kept[info.id] = kept
-            for oldest in list(self.kept)[:-KEPT_REPORTS]:
-                self.kept.pop(oldest, None)
-            return kept.text
-
-
 def public_record(record: GameRecord) -> GameRecord:
-    """Only a short ending is public. What follows it is a local program's standard error."""
-    return replace(
-        record, detail="" if record.termination == "crash" else first_line(record.detail)
-    )
-
-
-def first_line(text: str) -> str:
-    return text.partition("\n")[0]
+    """Without a local agent's standard error: all of a crash's detail, and the end of others'."""
+    first_line = record.detail.partition("\n")[0]
+    return replace(record, detail="" if record.termination == "crash" else first_line)
 
 
 def game_line(game: StoredGame) -> Json:

@@ -32,14 +32,17 @@ class Hall:
 
     def book(self, booking: Booking) -> None:
         with self.lock:
-            if not (is_seated := self._seat(booking)):
+            if not self._fits(booking):
                 self.waiting.append(booking)
-        if is_seated:
-            self._start(booking)
+                return
+            self._seat(booking)
+        self._start(booking)
+
+    def _fits(self, booking: Booking) -> bool:
+        return booking.cores <= self.free_cores and self.busy.isdisjoint(booking.bots)
 
     def _seat(self, booking: Booking) -> bool:
-        if booking.cores > self.free_cores or not self.busy.isdisjoint(booking.bots):
-            return False
+        """False if it has been cancelled."""
         if not booking.result.set_running_or_notify_cancel():
             return False
         self.busy |= booking.bots
@@ -61,8 +64,10 @@ class Hall:
             seated: list[Booking] = []
             waiting, self.waiting = self.waiting, []
             for other in waiting:
-                if not other.result.cancelled():
-                    (seated if self._seat(other) else self.waiting).append(other)
+                if not self._fits(other):
+                    self.waiting.append(other)
+                elif self._seat(other):
+                    seated.append(other)
         try:
             booking.result.set_result(job.result())
         except BaseException as error:

@@ -13,13 +13,13 @@ from arena.server.channels import Channel, encode
 from arena.server.director import Director
 from arena.server.live import Live
 from arena.server.remote import RemoteAgent
-from arena.server.reports import Reports
 from arena.server.settings import Settings
+from arena.server.shelf import MOST_REPORTS, Shelf
 from arena.server.visitors import Opponent
 
 POLL_SECONDS = 0.5
 HEARTBEAT_POLLS = 30
-REFRESHES_PER_SECOND = 25  # by all the pages that watch a tournament
+REFRESHES_PER_SECOND = 15  # by all the pages that watch a tournament
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ class Site:
         loop = asyncio.get_running_loop()
         self.settings = settings
         self.archives = Archives(db)
-        self.reports = Reports()
+        self.shelf = Shelf(self.archives)
         self.live = Live()
         self.lobby = Lobby(settings.limits.absence)
         self.director = Director(db, self.live, settings.limits)
@@ -40,6 +40,8 @@ class Site:
 
     async def start(self) -> None:
         with self.archives.open() as store:
+            for info in store.large_events(MOST_REPORTS // 2):  # before any clock runs
+                self.shelf.get(info, self.director.status_of(store, info))
             await asyncio.to_thread(self.director.recover, store)
         self.polling = asyncio.create_task(self.poll())
 

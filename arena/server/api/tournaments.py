@@ -62,7 +62,7 @@ def get_tournament(site: TheSite, id: Id) -> Response:
     """Its standings, crosstable or bracket, statistics, and the history of its ratings."""
     with site.archives.open() as store:
         info = find_event(store, id)
-        report = site.reports.get(store, info, site.director.status_of(store, info))
+        report = site.shelf.get(info, site.director.status_of(store, info))
     return Response(report, media_type="application/json")
 
 

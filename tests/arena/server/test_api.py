@@ -9,7 +9,9 @@ import pytest
 
 from arena.event import new_match
 from arena.runner import run_event
+from arena.server.archive import Archives
 from arena.server.channels import KEPT, Channel
+from arena.server.shelf import Shelf
 from benchmarks.served import wait_for
 
 
@@ -132,6 +134,19 @@ def test_a_stalled_spectator_holds_nobody_up_and_starts_again_from_the_present()
         assert len(channel.log) == KEPT and await anext(stalled) == b"present"
 
     asyncio.run(watch())
+
+
+def test_a_slow_report_is_served_as_it_was_while_the_next_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr("arena.server.shelf.QUICK", -1)
+    monkeypatch.setattr("arena.server.shelf.WORK_SHARE", 1e9)
+    shelf = Shelf(Archives(db := tmp_path / "store.db"))
+    info = run_event(new_match("random", "random", "tic-tac-toe", games=2), db).info
+    first = shelf.get(info._replace(games=1), "running")
+    assert shelf.get(info, "running") is first
+    shelf.background.shutdown()
+    assert shelf.get(info, "running") is not first
+    assert json.loads(shelf.get(info, "finished"))["status"] == "finished"
+    shelf.archives.close()
 
 
 def test_the_engine_plays_each_game(server):

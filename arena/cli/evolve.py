@@ -66,7 +66,7 @@ def evolve(
         game,
         games=final_games,
         seed=seed,
-        openings=Openings(openings and str(openings.resolve()), opening_plies),
+        openings=Openings(str(openings.resolve()) if openings else None, opening_plies),
         adjudication=Adjudication(resign_score, draw_score=draw_score),
         tc=tc,
         move_time=move_time,

@@ -9,7 +9,7 @@ from arena import shipping
 from arena.agents import AgentSpec
 from arena.event import Event
 from arena.formats import Fixture
-from arena.jobs import Order, arrived, play_in_turn
+from arena.jobs import Order, arrived, check_agents, play_in_turn
 from arena.stable import STABLE
 from arena.workers import Workers
 from engine.learn.parameters import Values
@@ -40,6 +40,10 @@ class Duels:
         self.cargo = shipping.pack(event) if workers.remote else None
         run = uuid.uuid4().hex
         self.order = Order(run, event.game, {}, event.adjudication, seed, event.openings.plies)
+        trial = replace(self.order, agents={self.agent.name: self.agent})
+        if problems := workers.submit(check_agents, trial, self.cargo).result():
+            self.close()
+            raise ValueError(problems[0])
 
     def play(self, duels: Sequence[Duel]) -> list[list[Pair]]:
         total = sum(len(duel.openings) for duel in duels)

@@ -72,21 +72,21 @@ def new_plan(
     return Plan(event, chosen, start, method, size, generations, games, rate)
 
 
-def known_parameters(agent: AgentSpec, spec: str) -> dict[str, tuple[Parameter, float]]:
+def known_parameters(agent: AgentSpec, spec: str) -> dict[str, tuple[Parameter, int]]:
     """The built-in agent's, each with its value unless the user gives another."""
     if agent.kind != "alphabeta":
         return {}
     game = new_game(spec)
     known = {
-        name: (Parameter(name, SETTINGS[name].low, SETTINGS[name].high), float(value))
+        name: (Parameter(name, SETTINGS[name].low, SETTINGS[name].high), value)
         for name, value in combined(game.search_settings).items()
     }
     for name, value in getattr(game, "weights", {}).items():
         known[name] = Parameter(name, -WEIGHT_RANGE, WEIGHT_RANGE), value
-    return {name: (parameter, int(value)) for name, (parameter, value) in known.items()}
+    return known
 
 
-def read_parameter(text: str, known: dict[str, tuple[Parameter, float]]) -> Parameter:
+def read_parameter(text: str, known: dict[str, tuple[Parameter, int]]) -> Parameter:
     found = RANGE.fullmatch(text.strip())
     if found and found[2] is None and found[1] in known:
         return known[found[1]][0]

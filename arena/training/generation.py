@@ -1,11 +1,15 @@
 """Plays games for a teacher to label, a shard to each job, on any of the arena's workers."""
 
-from collections.abc import Iterator
+import uuid
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from arena import shipping
 from arena.agents import AgentSpec
+from arena.entry import settled
+from arena.event import new_match
 from arena.training.starts import random_start
 from arena.training.teachers import Lines, Teacher, hired
 from arena.workers import Workers
@@ -14,6 +18,7 @@ from engine.files import write_whole
 from engine.games import Game, new_game
 from engine.learn.shards import Summary, encoding_of, pack, shard_path, shards_in, summarise
 from engine.search import Engine
+from engine.specs import format_spec
 from ext.learn.labels import Walk
 from ext.search.evaluator import Evaluator
 
@@ -42,16 +47,21 @@ class Lesson:
         if not 1 <= self.lines <= 256 or not 0 <= self.skip <= 8:
             raise ValueError("lines must be from 1 to 256, and skip from 0 to 8")
 
+    @property
+    def signature(self) -> str:
+        """The teacher, with all that decides its labels."""
+        spec = self.teacher
+        limits = {key: getattr(spec.limits, key) for key in ("depth", "nodes", "move_time")}
+        options = {key: value for key, value in limits.items() if value} | spec.options
+        return format_spec(spec.name if spec.command else spec.kind, dict(sorted(options.items())))
+
 
 def generate(lesson: Lesson, games: int, folder: Path, workers: Workers) -> Iterator[Summary]:
     """Bring `folder` up to so many games, yielding each shard. Those that are there are kept."""
     if not 0 <= games <= MOST_GAMES:
         raise ValueError(f"games must be from 0 to {MOST_GAMES}, not {games}")
     stored = {path: summarise(path) for path in shards_in(folder)}
-    encoding = encoding_of(new_game(lesson.game))
-    for spec in {summary.game for summary in stored.values()}:
-        if new_game(spec).encoding != encoding:
-            raise ValueError(f"{folder} holds games of {spec}; use another for {lesson.game}")
+    check_alike(stored.values(), lesson, folder, adding=games > 0)
     missing = []
     for number, first in enumerate(range(0, games, SHARD_GAMES)):
         path, size = shard_path(folder, number), min(SHARD_GAMES, games - first)
@@ -59,22 +69,41 @@ def generate(lesson: Lesson, games: int, folder: Path, workers: Workers) -> Iter
             stored.pop(path, None)
             missing.append((number, size))
     yield from stored.values()
-    for number, content in workers.results(play_shard, missing, lesson):
+    event = settled(new_match(lesson.teacher, lesson.teacher, lesson.game)) if missing else None
+    parcel = (uuid.uuid4().hex, shipping.pack(event)) if event and workers.remote else None
+    for number, content in workers.results(play_shard, missing, lesson, parcel):
         folder.mkdir(parents=True, exist_ok=True)
         write_whole(shard_path(folder, number), content)
         yield summarise(shard_path(folder, number))
 
 
-def play_shard(shard: tuple[int, int], lesson: Lesson) -> tuple[int, bytes]:
-    number, games = shard
+def check_alike(stored: Iterable[Summary], lesson: Lesson, folder: Path, adding: bool) -> None:
+    encoding = encoding_of(new_game(lesson.game))
+    for game, teacher in {(shard.game, shard.teacher) for shard in stored}:
+        if new_game(game).encoding != encoding:
+            raise ValueError(f"{folder} holds games of {game}; use another for {lesson.game}")
+        if adding and teacher != lesson.signature:
+            raise ValueError(
+                f"{folder} was labelled by {teacher}, and not {lesson.signature}; "
+                "use the same teacher, another folder, or --games 0 to fit on what is there"
+            )
+
+
+def play_shard(
+    shard: tuple[int, int], lesson: Lesson, parcel: tuple[str, shipping.Cargo] | None
+) -> tuple[int, bytes]:
+    """On a cluster, `parcel` has a name for the run and the files that the teacher needs."""
+    (number, games), spec = shard, lesson.teacher
+    if parcel:
+        spec = shipping.moved_agent(spec, shipping.unpack(*parcel), parcel[1])
     chance, starts, walks = Random(f"{lesson.seed} {number}"), [], []
     quick = Engine(table_mb=1 / 16, evaluator=Evaluator())
-    with hired(lesson.teacher, new_game(lesson.game), lesson.lines) as teacher:
+    with hired(spec, new_game(lesson.game), lesson.lines) as teacher:
         for _ in range(games):
             game = random_start(lesson.game, chance, teacher.knows_chess960)
             starts.append(game.position)
             walks.append(play_game(game, lesson, teacher, quick, chance))
-    return number, pack(lesson.game, starts, walks)
+    return number, pack(lesson.game, starts, walks, lesson.signature)
 
 
 def play_game(game: Game, lesson: Lesson, teacher: Teacher, quick: Engine, chance: Random) -> Walk:

@@ -15,7 +15,7 @@ from torch import Tensor
 from engine.files import write_whole
 from engine.learn.gradients import Compiled, autograd
 from engine.learn.model import Model
-from engine.learn.shards import Table
+from engine.learn.shards import Table, check_table
 from ext.games.encoding import Encoding
 from ext.learn.labels import SCORE
 
@@ -70,6 +70,7 @@ class Fitter:
     ) -> None:
         if not len(training) or not len(validation):
             raise ValueError("there are too few games to fit on some and validate on others")
+        check_table(training, encoding)
         self.settings, self.device = settings, choose_device(device)
         self.training = torch.as_tensor(training, device=self.device)
         self.validation = torch.as_tensor(validation, device=self.device)
@@ -98,7 +99,7 @@ class Fitter:
         started = time.perf_counter()
         shuffler = torch.Generator(self.device).manual_seed(self.settings.seed + done)
         order = torch.randperm(len(self.training), generator=shuffler, device=self.device)
-        batches = order.split(self.settings.batch)
+        batches = torch.split(order, self.settings.batch)
         total = torch.zeros((), device=self.device)
         for number, batch in enumerate(batches):
             self.set_rate((done + (number + 0.5) / len(batches)) / self.settings.epochs)
@@ -121,7 +122,7 @@ class Fitter:
 
     @torch.no_grad()
     def validation_loss(self) -> float:
-        losses = [self.model.loss(rows) for rows in self.validation.split(4096)]
+        losses = [self.model.loss(rows) for rows in torch.split(self.validation, 4096)]
         return torch.stack(losses).sum().item() / len(self.validation)
 
     def identity(self) -> list[object]:

@@ -69,7 +69,7 @@ class Evolution:
         survivors = self.select([member for _, member in scored], chance)
         rate = MUTATIONS / len(self.parameters)
         children = [
-            self.mutated(crossed(*chance.sample(survivors, 2), chance), rate, chance)
+            self.mutated(crossed(chance.sample(survivors, 2), chance), rate, chance)
             for _ in range(len(scored) - len(survivors))
         ]
         self.best, self.population = survivors[0], survivors + children
@@ -103,8 +103,8 @@ class Evolution:
         return child
 
 
-def crossed(mother: Values, father: Values, chance: Random) -> Values:
-    return {name: chance.choice((mother, father))[name] for name in mother}
+def crossed(parents: Sequence[Values], chance: Random) -> Values:
+    return {name: chance.choice(parents)[name] for name in parents[0]}
 
 
 def random_values(parameters: Sequence[Parameter], chance: Random) -> Values:

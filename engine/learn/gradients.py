@@ -44,7 +44,7 @@ class Compiled:
         slopes = self.slopes[: len(shares)].zero_()
         with ThreadPoolExecutor(len(shares)) as pool:
             loss = sum(pool.map(lambda loop, share: loop.add(share.numpy()), self.loops, shares))
-        for layer, slope in zip(layers, slopes.sum(0).split(self.sizes), strict=True):
+        for layer, slope in zip(layers, torch.split(slopes.sum(0), self.sizes), strict=True):
             if layer.requires_grad:
                 torch.autograd.backward(layer, slope)
         return torch.tensor(loss)

@@ -82,7 +82,7 @@ def blur(stride: int) -> Tensor:
     """How much each cell of a plane takes from each other one."""
     cells = torch.tensor([divmod(cell, stride) for cell in range(64)], dtype=torch.float)
     closeness = torch.exp(-torch.cdist(cells, cells).square() / (2 * BLUR**2))
-    return closeness / closeness.norm(dim=1, keepdim=True).mul(2)
+    return nn.functional.normalize(closeness) / 2
 
 
 def add_rows(weights: Tensor, indices: Tensor, present: Tensor) -> Tensor:

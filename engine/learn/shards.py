@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from engine.games import new_game
 from ext.games.base import Game
 from ext.games.encoding import Encoding
-from ext.learn.labels import Reader, Walk
+from ext.learn.labels import BUCKETS, FEATURES, PHASE, Reader, Walk
 
 VERSION = 1
 COLUMNS = {"backs": np.uint8, "forwards": np.uint8, "moves": np.uint16, "scores": np.int16}
@@ -26,6 +26,7 @@ Table = NDArray[np.int16]
 
 class Summary(NamedTuple):
     game: str
+    teacher: str
     games: int
     labels: int
 
@@ -44,10 +45,10 @@ def shards_in(folder: Path) -> list[Path]:
     return sorted(folder.glob("[0-9]" * 6 + ".npz"))
 
 
-def pack(spec: str, starts: Sequence[str], walks: Sequence[Walk]) -> bytes:
+def pack(spec: str, starts: Sequence[str], walks: Sequence[Walk], teacher: str = "") -> bytes:
     """A shard's content: a NumPy archive, with a better compressor than NumPy's own."""
-    counts = [len(walk.scores) for walk in walks]
-    arrays: dict[str, Any] = {"version": VERSION, "game": spec, "starts": starts, "counts": counts}
+    arrays: dict[str, Any] = {"version": VERSION, "game": spec, "teacher": teacher}
+    arrays |= {"starts": starts, "counts": [len(walk.scores) for walk in walks]}
     for name, kind in COLUMNS.items():
         arrays[name] = np.fromiter(chain.from_iterable(getattr(w, name) for w in walks), kind)
     content = io.BytesIO()
@@ -73,7 +74,8 @@ def opened(path: Path) -> Iterator[Any]:
 
 def summarise(path: Path) -> Summary:
     with opened(path) as shard:
-        return Summary(str(shard["game"]), len(shard["counts"]), int(shard["counts"].sum()))
+        counts = shard["counts"]
+        return Summary(str(shard["game"]), str(shard["teacher"]), len(counts), int(counts.sum()))
 
 
 def walks_in(shard: Any) -> Iterator[tuple[Any, ...]]:
@@ -101,6 +103,14 @@ def labelled(path: Path) -> Iterator[tuple[Game, int]]:
         for game, *columns in walks_in(shard):
             for score in Reader(game, *columns):
                 yield game, score
+
+
+def check_table(table: Table, encoding: Encoding) -> None:
+    """Compiled loops index by these columns, so another game's rows must not reach them."""
+    highest = table.max(axis=0)
+    limits = (FEATURES, encoding.features), (BUCKETS, encoding.buckets), (PHASE, encoding.phases)
+    if any(np.any(highest[column] >= limit) for column, limit in limits):
+        raise ValueError(f"these positions are not of {encoding.name}")
 
 
 def stack(tables: Sequence[Table]) -> Table:

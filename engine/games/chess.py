@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Hashable
+from functools import cache
+from pathlib import Path
 from typing import Any, Self
 
 import chess
@@ -9,6 +11,9 @@ import chess
 from engine.games.chess_weights import load_weights
 from ext.games.chess.rules import ChessRules
 from ext.games.outcome import IllegalMoveError, PositionError
+from ext.search.evaluator import Evaluator
+
+SHIPPED_NETWORK = Path(__file__).with_name("chess.nnue")
 
 load_weights()
 
@@ -81,6 +86,9 @@ class Chess(ChessRules):
             board.push(move)
         return board
 
+    def default_evaluator(self) -> Evaluator:
+        return shipped_network()
+
     def decode(self, code: int) -> chess.Move:
         return chess.Move(*ChessRules.decode(self, code))
 
@@ -148,6 +156,13 @@ class Chess(ChessRules):
 
     def __str__(self) -> str:
         return str(self.board(history=False))
+
+
+@cache
+def shipped_network() -> Evaluator:
+    from engine.learn.network import Network
+
+    return Network.load(SHIPPED_NETWORK)
 
 
 def plain(move: chess.Move) -> bool:

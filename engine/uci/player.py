@@ -143,8 +143,8 @@ class Player:
 
 def new_engine(options: dict[str, Any]) -> Engine:
     settings = {name: value for name, value in options.items() if name in SETTINGS}
-    if evaluator := evaluator_named(options["EvalFile"]):
-        evaluator.attach(Chess())  # refuses another game's network
+    evaluator = evaluator_named(options["EvalFile"]) or Chess().default_evaluator()
+    evaluator.attach(Chess())  # refuses another game's network
     return Engine(
         table_mb=options["Hash"], threads=options["Threads"], settings=settings, evaluator=evaluator
     )

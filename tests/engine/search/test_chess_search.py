@@ -1,5 +1,6 @@
 import json
 import random
+from functools import partial
 
 import chess
 import pytest
@@ -9,9 +10,10 @@ from engine.games.chess import Chess
 from engine.search import Engine, search
 from engine.search.counts import BENCH_POSITIONS
 from engine.search.settings import NUMBERS, SELECTIVE
+from ext.search.evaluator import Evaluator
 
 # Any change to the search or the evaluation moves this. Change it only when that was meant.
-FINGERPRINT = 578495
+FINGERPRINT = 486341
 
 SMOTHERED_MATE = "5r1k/6pp/8/3Q2N1/8/8/5PPP/6K1 w - - 0 1"
 LADDER_MATE = "8/8/3k4/7R/6R1/8/8/K7 w - - 0 1"
@@ -36,10 +38,11 @@ def minimax(board, depth, ply=0):
 def test_sound_settings_give_the_minimax_value(fen):
     board = chess.Board(fen)
     value = minimax(board, 3)
+    classical = partial(Engine, evaluator=Evaluator())
     engines = [
-        Engine("minimax"),
-        Engine("alphabeta"),
-        Engine(settings={"selective": 0, "same_depth_hits": 1, "aspiration_depth": 1}),
+        classical("minimax"),
+        classical("alphabeta"),
+        classical(settings={"selective": 0, "same_depth_hits": 1, "aspiration_depth": 1}),
     ]
     for engine in engines:
         assert engine.search(Chess(board), Budget(depth=3)).score == value

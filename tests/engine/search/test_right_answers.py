@@ -5,6 +5,7 @@ import pytest
 from engine.budget import Budget
 from engine.games import as_game, new_game
 from engine.search import Engine, search
+from ext.search.evaluator import Evaluator
 from tests.plain_games import (
     KALAH,
     NIM,
@@ -21,9 +22,8 @@ EXACT = {"selective": 0, "knowledge": 0, "same_depth_hits": 1}
 
 
 def engines():
-    return [Engine(name, table_mb=0.1) for name in ("minimax", "alphabeta")] + [
-        Engine(table_mb=0.1, settings=EXACT)
-    ]
+    own = {"table_mb": 0.1, "evaluator": Evaluator()}  # the game's own estimate, and no network
+    return [Engine("minimax", **own), Engine("alphabeta", **own), Engine(settings=EXACT, **own)]
 
 
 def assert_equals_minimax(game, depth):

@@ -1,0 +1,101 @@
+import random
+
+import numpy as np
+import pytest
+
+from engine.games import new_game
+from engine.learn.network import KERNELS
+from engine.learn.shards import labelled, pack, read_shard, stack
+from ext.learn.labels import SCORE, Walk
+
+torch = pytest.importorskip("torch")
+
+from engine.learn.fitting import Fitter, Settings  # noqa: E402
+from engine.learn.gradients import Compiled, autograd  # noqa: E402
+from engine.learn.model import Model  # noqa: E402
+
+
+def random_shard(path, spec, games=6):
+    """Random games, labelled with half the game's own estimate."""
+    chance, walks = random.Random(0), []
+    for _ in range(games):
+        game = new_game(spec)
+        walks.append(Walk(game))
+        while game.ply < 120 and not game.outcome():
+            move = chance.choice(game.legal_moves())
+            game.play(move)
+            score = -game.evaluate() // 2
+            game.undo()
+            walks[-1].label([move], score, True)
+            walks[-1].follow()
+    path.write_bytes(pack(spec, [new_game(spec).position] * games, walks))
+    return path
+
+
+def random_model(spec, hybrid=True):
+    torch.manual_seed(0)
+    model = Model(new_game(spec).encoding, 64, 2, hybrid)
+    for weights in model.parameters():
+        weights.data += 0.03 * torch.randn_like(weights) * weights.requires_grad
+    return model
+
+
+@pytest.mark.parametrize("spec", ["chess", "connect-four"])
+@pytest.mark.parametrize("hybrid", [True, False])
+def test_whole_numbers_agree_with_the_float_model(tmp_path, spec, hybrid):
+    path, model = random_shard(tmp_path / "shard", spec), random_model(spec, hybrid)
+    training, held_out = read_shard(path)
+    floats = model(torch.as_tensor(stack([held_out, training]))).detach().clamp(-2400, 2400).numpy()
+    evaluator = model.quantised().attach(new_game(spec))
+    errors = np.abs(floats - [evaluator.evaluate(game) for game, _ in labelled(path)])
+    assert floats.std() > 10
+    assert errors.mean() < 3
+    assert errors.max() < 10
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_compiled_gradients_equal_autograd(tmp_path, kernel, monkeypatch):
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
+    rows = torch.as_tensor(read_shard(random_shard(tmp_path / "shard", "chess", 8))[0])
+    ours, theirs = random_model("chess"), random_model("chess")
+    assert Compiled(ours, kernel)(rows) == pytest.approx(autograd(theirs)(rows).item(), rel=1e-4)
+    for one, other in zip(ours.parameters(), theirs.parameters(), strict=True):
+        assert other.grad.abs().max() > 0
+        assert (one.grad - other.grad).abs().max() < 1e-3 * other.grad.abs().max()
+
+
+def test_a_fit_learns_and_resumes_as_if_unbroken(tmp_path):
+    training, held_out = read_shard(random_shard(tmp_path / "shard", "connect-four", 300))
+
+    def fitter(**changes):
+        settings = Settings(width=64, hybrid=False, epochs=3, batch=256, **changes)
+        return Fitter(new_game("connect-four").encoding, training, held_out, settings, "cpu")
+
+    whole, resumed = fitter(), fitter()
+    untrained = whole.validation_loss()
+    assert list(whole.run(tmp_path / "whole"))[-1].validation_loss < untrained / 2
+    next(fitter().run(tmp_path / "broken"))
+    assert [epoch.number for epoch in resumed.run(tmp_path / "broken")] == [2, 3]
+    assert resumed.model.quantised().to_bytes() == whole.model.quantised().to_bytes()
+    assert next(fitter(seed=1).run(tmp_path / "broken")).number == 1
+    (tmp_path / "broken").write_bytes(b"nonsense")
+    with pytest.raises(ValueError, match="broken is damaged"):
+        next(fitter().run(tmp_path / "broken"))
+
+
+def test_another_games_positions_are_refused(tmp_path):
+    tables = read_shard(random_shard(tmp_path / "shard", "chess", 2))
+    with pytest.raises(ValueError, match="not of connect-four"):
+        Fitter(new_game("connect-four").encoding, *tables, Settings())
+
+
+def test_validation_takes_whole_games(tmp_path):
+    walks = []
+    for number in range(45):
+        walks.append(Walk(new_game("connect-four")))
+        for column in 1, 2, 3:
+            walks[-1].label([column], -number, True)
+    (tmp_path / "shard").write_bytes(pack("connect-four", [""] * 45, walks))
+    training, held_out = read_shard(tmp_path / "shard")
+    assert held_out[:, SCORE].tolist() == [0, 0, 0, 40, 40, 40]
+    assert set(training[:, SCORE]) == set(range(45)) - {0, 40}

@@ -18,7 +18,8 @@ from arena.tally import Tally
 from benchmarks.harness import find_program
 from engine.search.levels import LEVELS
 
-ANCHORS = {1350: (3, 4), 1700: (4, 5), 2000: (6, 7, 8)}  # each UCI_Elo, and the levels it meets
+# Each UCI_Elo of Stockfish, and the levels that it meets.
+ANCHORS = {1350: (3, 4), 1500: (3, 4), 1700: (4, 5), 1850: (5, 6), 2000: (6, 7, 8)}
 PINNING_GAMES = 10**6
 
 

@@ -2,8 +2,13 @@
 
 import importlib.util
 
+
+class MissingExtra(ModuleNotFoundError, ValueError):
+    """Also a ValueError, so that commands report it without a traceback."""
+
+
 if not all(map(importlib.util.find_spec, ("sklearn", "skops"))):
-    raise ValueError("the classic learners need an extra: pip install 'plyground[learn]'")
+    raise MissingExtra("the classic learners need an extra: pip install 'plyground[learn]'")
 
 from engine.learn.learners.fitting import LEARNERS, Report, learn, named
 from engine.learn.learners.model import Model

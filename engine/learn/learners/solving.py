@@ -4,8 +4,9 @@ import random
 
 from engine.budget import Budget
 from engine.learn.learners.model import family_of, row_of
-from engine.learn.learners.positions import Positions
+from engine.learn.learners.positions import DRAWN, LOST, WON, Positions
 from engine.search import Engine
+from engine.solving import Solver
 from ext.games.base import Game
 
 LONGEST_GAME = 300
@@ -18,22 +19,30 @@ def from_solver(start: Game, games: int, most: int = Positions.most, seed: int =
     """Plays careless games, and solves each from its end back to where that becomes slow."""
     row_of(start)  # a game without features should be refused before the work
     positions, chance = Positions(family_of(start), most), random.Random(seed)
-    player, solver = Engine(table_mb=1), Engine(settings={"selective": 0})
-    nodes = PYTHON_SOLVER_NODES if start.needs_gil else SOLVER_NODES
+    player, solver = Engine(table_mb=1), Solver(table_mb=16, book=False)
     seen = set()
     for number in range(games):
         game = careless_game(start, player, chance)
         moves = tuple(map(game.format_move, game.history))
         while moves not in seen and game.ply > start.ply:
             game.undo()
-            found = solver.search(game, Budget(nodes=nodes))
-            if not found.statistics.proved:
+            if (result := true_result(game, solver)) is None:
                 break
-            positions.add(game, (found.score > 0) - (found.score < 0), number)
+            positions.add(game, result, number)
         seen.add(moves)
         if positions.is_full:
             break
     return positions
+
+
+def true_result(game: Game, solver: Solver) -> int | None:
+    nodes = PYTHON_SOLVER_NODES if game.needs_gil else SOLVER_NODES
+    bounds = solver.winner_only(game, Budget(nodes=nodes))
+    if bounds.lowest > 0:
+        return WON
+    if bounds.highest < 0:
+        return LOST
+    return DRAWN if bounds.lowest == bounds.highest else None
 
 
 def careless_game(start: Game, player: Engine, chance: random.Random) -> Game:

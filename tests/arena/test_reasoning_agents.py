@@ -1,11 +1,14 @@
 import json
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from arena.cli import build
 from arena.event import new_match
+from arena.event_file import read_event
 from arena.runner import run_event
 
 
@@ -41,6 +44,12 @@ def test_a_person_can_ask_why():
     ]
     places = [said.index(answer) for answer in answers]
     assert places == sorted(places)
+
+
+def test_the_example_tournament_says_how_to_make_its_models():
+    shutil.copy(Path(__file__).parents[2] / "examples" / "reasoning" / "tournament.toml", ".")
+    with pytest.raises(ValueError, match=r"line \d+: .*neighbours\.skops; `plyground learn` makes"):
+        read_event("tournament.toml")
 
 
 class TestLearn:

@@ -8,13 +8,16 @@ import bisect
 import math
 import random
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine.budget import Budget
 from engine.games import as_game
 from engine.search.engine import Engine
-from engine.solving.playing import Perfectionist
 from ext.search.result import Line, Result
+
+if TYPE_CHECKING:
+    from engine.solving.playing import Perfectionist
 
 EVERY_MOVE = 4096
 
@@ -64,7 +67,13 @@ class Handicap:
             raise ValueError(f"level must be from 1 to {FULL_STRENGTH}, not {level!r}")
         self.level = level
         self.random = random.Random(seed)
-        self.perfectionist = Perfectionist()
+
+    @cached_property
+    def perfectionist(self) -> "Perfectionist":
+        """Imported late, since a chess GUI waits for this module and never needs the solver."""
+        from engine.solving.playing import Perfectionist
+
+        return Perfectionist()
 
     @classmethod
     def from_elo(cls, elo: float, seed: int | None = None) -> "Handicap":

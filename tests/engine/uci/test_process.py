@@ -39,7 +39,7 @@ def test_bytes_that_are_not_text_and_a_line_that_is_too_long():
 def test_no_heavy_library_is_imported():
     script = "import sys, engine.uci, engine.uci.player; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert {"typer", "rich", "numpy", "asyncio", "chess.pgn"}.isdisjoint(loaded)
+    assert {"typer", "rich", "numpy", "asyncio", "chess.pgn", "engine.solving"}.isdisjoint(loaded)
 
 
 def test_whole_games_through_python_chess():

@@ -85,5 +85,5 @@ def evolve(
         rate=rate,
     )
     tuning = Tuning(plan, folder, restart)
-    with open_workers(concurrency, scheduler) as workers, closing(Duels(event, workers)) as duels:
+    with open_workers(concurrency, scheduler) as workers, closing(Duels(plan, workers)) as duels:
         show_tuning(tuning, duels, json)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arena import shipping
 from arena.agents import AgentSpec
-from arena.event import Event
+from arena.evolution.plan import Plan
 from arena.formats import Fixture
 from arena.jobs import Order, arrived, check_agents, play_in_turn
 from arena.stable import STABLE
@@ -32,15 +32,17 @@ class Pair(NamedTuple):
 
 
 class Duels:
-    """`event` gives the game, the openings and the agent, which is its first."""
+    """Making one tries the agent, so that a wrong parameter shows before any game."""
 
-    def __init__(self, event: Event, workers: Workers) -> None:
+    def __init__(self, plan: Plan, workers: Workers) -> None:
+        event = plan.event
         self.agent, self.workers, seed = event.agents[0], workers, event.seed or 0
         self.book = event.openings.in_order(event.openings.read_book(event.game), seed)
         self.cargo = shipping.pack(event) if workers.remote else None
         run = uuid.uuid4().hex
         self.order = Order(run, event.game, {}, event.adjudication, seed, event.openings.plies)
-        trial = replace(self.order, agents={self.agent.name: self.agent})
+        starter = replace(self.agent, options=self.agent.options | plan.start)
+        trial = replace(self.order, agents={starter.name: starter})
         if problems := workers.submit(check_agents, trial, self.cargo).result():
             self.close()
             raise ValueError(problems[0])

@@ -57,17 +57,17 @@ def test_spsa_tunes_a_users_agent(tmp_path):
     agent = replace(parse_agent(f"{tmp_path / 'mine.py'}:Finisher:zeal=0.1"), isolated=False)
     options = {"method": "spsa", "size": 4, "games": 10, "generations": 12, "rate": 0.1}
     tuning = Tuning(plan(agent=agent, parameters=["zeal=0.0:1.0"], **options), tmp_path)
-    with closing(Duels(tuning.plan.event, Inline())) as duels:
+    with closing(Duels(tuning.plan, Inline())) as duels:
         assert list(tuning.run(duels))[-1].best["zeal"] > 0.25
 
 
 @pytest.mark.parametrize(("method", "concurrency"), [("genetic", 2), ("spsa", 1)])
 def test_a_resumed_run_goes_as_an_unbroken_one(tmp_path, method, concurrency):
     small = plan(method=method, size=4, generations=3, games=4, random_start=True)
-    with closing(Duels(small.event, Inline())) as duels:
+    with closing(Duels(small, Inline())) as duels:
         whole = list(Tuning(small, tmp_path / "whole").run(duels))
         next(Tuning(small, tmp_path / "broken").run(duels))
-    with open_workers(concurrency) as workers, closing(Duels(small.event, workers)) as duels:
+    with open_workers(concurrency) as workers, closing(Duels(small, workers)) as duels:
         assert list(Tuning(small, tmp_path / "broken").run(duels)) == whole[1:]
     with pytest.raises(ValueError, match="other settings"):
         Tuning(plan(), tmp_path / "broken")

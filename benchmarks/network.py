@@ -1,0 +1,81 @@
+"""The network: each kernel's time, search speed beside Stockfish, and the rates of training."""
+
+import argparse
+import tempfile
+import time
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from arena.agents import parse_agent
+from arena.training.generation import Lesson, generate
+from arena.workers import Inline
+from benchmarks.chess_speed import Peer, our_search, speed
+from benchmarks.harness import best_time, find_program, report_ratio
+from engine.budget import Budget
+from engine.games.chess import SHIPPED_NETWORK, Chess
+from engine.learn.fitting import Fitter, Settings
+from engine.learn.gradients import autograd
+from engine.learn.network import KERNELS, Network
+from engine.learn.shards import read_shard, shard_path
+from engine.search import Engine
+from engine.search.counts import BENCH_POSITIONS
+from ext.search.evaluator import Evaluator
+
+
+def node_time(evaluator):
+    """Minimax estimates nearly every node, and its tree is the same for every evaluator."""
+    engine = Engine("minimax", evaluator=evaluator)
+
+    def search():
+        results = (engine.search(Chess(fen), Budget(depth=3)) for fen in BENCH_POSITIONS)
+        return sum(result.statistics.nodes for result in results)
+
+    seconds, nodes = best_time(search, repeats=7)
+    return seconds / nodes * 1e9
+
+
+def time_kernels(path):
+    classical = node_time(Evaluator())
+    print(f"classical: {classical:.0f} ns a node", flush=True)
+    for kernel in KERNELS:
+        print(f"{kernel}: {node_time(Network.load(path, kernel)) - classical:.0f} ns more")
+
+
+def compare_search(path):
+    with closing(Peer("stockfish")) as stockfish:
+        theirs = speed(stockfish.search)
+    ours = speed(partial(our_search, Engine(evaluator=Network.load(path))))
+    report_ratio("search", ours, "Stockfish", theirs, "M nodes/s")
+
+
+def time_generation(folder, teacher, games):
+    started = time.perf_counter()
+    shards = list(generate(Lesson("chess", parse_agent(teacher)), games, folder, Inline()))
+    rate = sum(shard.labels for shard in shards) / (time.perf_counter() - started)
+    print(f"generating with {teacher}: {rate:,.0f} positions/s", flush=True)
+
+
+def time_fitting(folder, width):
+    tables = read_shard(shard_path(folder, 0))
+    fitter = Fitter(Chess().encoding, *tables, Settings(width=width), "cpu")
+    ours = max(fitter.fit_epoch(epoch).positions_per_second for epoch in range(2))
+    fitter.backward = autograd(fitter.model)
+    theirs = max(fitter.fit_epoch(epoch).positions_per_second for epoch in range(2))
+    report_ratio(f"fitting {width} wide", ours / 1000, "autograd", theirs / 1000, "k positions/s")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--network", type=Path, default=SHIPPED_NETWORK)
+    path = parser.parse_args().network
+    time_kernels(path)
+    compare_search(path)
+    with tempfile.TemporaryDirectory() as own, tempfile.TemporaryDirectory() as taught:
+        time_generation(Path(own), "alphabeta:depth=6", 10)
+        time_generation(Path(taught), f"uci:{find_program('stockfish')}:depth=1,Hash=1", 400)
+        time_fitting(Path(taught), Network.load(path).width)
+
+
+if __name__ == "__main__":
+    main()

@@ -10,8 +10,8 @@ from starlette.responses import StreamingResponse
 from starlette.types import Message, Receive, Scope, Send
 
 KEPT = 512  # chunks; a reader who falls further behind starts again from the present
-READERS_AT_ONCE = 16  # then the loop turns to the bots
-REST_PER_READER = 10e-6  # seconds between rounds, in which news for a large audience piles up
+READERS_AT_ONCE = 40  # then the loop turns to the bots
+REST_PER_READER = 5e-6  # seconds between rounds, in which news for a large audience piles up
 
 
 def encode(event: str, data: Any) -> bytes:

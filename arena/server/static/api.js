@@ -3,7 +3,10 @@ import { $, tell } from "./dom.js";
 
 export const isOperator = () => sessionStorage.getItem("token") !== null;
 
-export async function api(path, { method = "GET", body, token = sessionStorage.getItem("token") } = {}) {
+export async function api(
+  path,
+  { method = "GET", body, token = sessionStorage.getItem("token") } = {},
+) {
   const headers = {};
   if (token) headers.Authorization = `Bearer ${token}`;
   if (body) headers["Content-Type"] = "application/json";
@@ -22,14 +25,19 @@ export async function api(path, { method = "GET", body, token = sessionStorage.g
 export const post = (path, body) => api(path, { method: "POST", body });
 
 export function showProblem(error) {
-  tell($("#problem"), error?.message.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()));
+  tell(
+    $("#problem"),
+    error?.message.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()),
+  );
 }
 
 /** Wrap what a control does, so that a failure is shown and the last one is cleared. */
 export const action = (work) => (event) => {
   if (event?.type === "submit") event.preventDefault();
   showProblem(null);
-  return Promise.resolve().then(() => work(event)).catch(showProblem);
+  return Promise.resolve()
+    .then(() => work(event))
+    .catch(showProblem);
 };
 
 /** Run `work` now and then, while the page is in view. A failure waits for the next turn. */

@@ -18,10 +18,16 @@ export class Board {
     } else {
       const { rows, columns } = layout;
       flipped &&= layout.kind === "chess";
-      this.cells = rows.flatMap((_, row) => columns.map((_, column) => this.newCell(cellTag, row, column, flipped)));
+      this.cells = rows.flatMap((_, row) =>
+        columns.map((_, column) => this.newCell(cellTag, row, column, flipped)),
+      );
       this.drawn = flipped ? [...this.cells].reverse() : this.cells;
       const role = cellTag === "div" ? "img" : "group";
-      this.element = html("div", { class: `board ${layout.kind}`, role, "aria-label": "Board" }, this.drawn);
+      this.element = html(
+        "div",
+        { class: `board ${layout.kind}`, role, "aria-label": "Board" },
+        this.drawn,
+      );
       this.element.style.setProperty("--columns", columns.length);
       this.element.style.setProperty("--rows", rows.length);
     }
@@ -32,16 +38,23 @@ export class Board {
     const { rows, columns } = this.layout;
     const isLeft = column === (flipped ? columns.length - 1 : 0);
     const isLowest = row === (flipped ? 0 : rows.length - 1);
-    const name = rows[row] ? columns[column] + rows[row] : `column ${columns[column]}, row ${rows.length - row}`;
-    return html(tag, { class: (row + column) % 2 ? "cell dark" : "cell", "data-name": name },
+    const name = rows[row]
+      ? columns[column] + rows[row]
+      : `column ${columns[column]}, row ${rows.length - row}`;
+    return html(
+      tag,
+      { class: (row + column) % 2 ? "cell dark" : "cell", "data-name": name },
       isLeft && html("small", { class: "row" }, rows[row]),
       isLowest && html("small", { class: "column" }, columns[column]),
-      html("span", { class: "piece" }));
+      html("span", { class: "piece" }),
+    );
   }
 
   show({ board, marks }) {
     if (this.layout.kind === "text") this.element.textContent = board;
-    this.cells.forEach((cell, index) => cell.dataset.piece !== board[index] && this.place(cell, board[index]));
+    this.cells.forEach(
+      (cell, index) => cell.dataset.piece !== board[index] && this.place(cell, board[index]),
+    );
     this.mark("marked", marks);
   }
 
@@ -49,7 +62,8 @@ export class Board {
     const { kind, sides } = this.layout;
     let content = letter === "." ? "empty" : sides["XO".indexOf(letter)];
     if (kind === "chess") {
-      cell.lastChild.style.backgroundImage = letter === "." ? "" : `url(${pieceImage(sideOf(letter), letter)})`;
+      cell.lastChild.style.backgroundImage =
+        letter === "." ? "" : `url(${pieceImage(sideOf(letter), letter)})`;
       if (letter !== ".") content = `${sides[sideOf(letter)]} ${pieceName(letter)}`;
     }
     cell.dataset.piece = letter;
@@ -93,7 +107,9 @@ export function moveList(moves, element) {
   const items = [];
   moves.forEach((move, index) => {
     if (!index || (move.player === 0 && moves[index - 1].player === 1)) {
-      items.push(html("li", {}, html("small", {}, `${items.length + 1}${move.player ? "…" : "."}`)));
+      items.push(
+        html("li", {}, html("small", {}, `${items.length + 1}${move.player ? "…" : "."}`)),
+      );
     }
     items.at(-1).append(element(move, index));
   });

@@ -17,7 +17,10 @@ export class BoardInput {
   /** Each legal move has `cells`: where a chess piece starts and ends, or where a stone goes. */
   allow(legal) {
     this.legal = legal;
-    this.board.mark("movable", legal.map((move) => move.cells[0]));
+    this.board.mark(
+      "movable",
+      legal.map((move) => move.cells[0]),
+    );
     this.choose(null);
   }
 
@@ -41,13 +44,16 @@ export class BoardInput {
   }
 
   reaching(index) {
-    return this.chosen === null ? [] : this.from(this.chosen).filter((move) => move.cells[1] === index);
+    return this.chosen === null
+      ? []
+      : this.from(this.chosen).filter((move) => move.cells[1] === index);
   }
 
   grab(down, index) {
     this.wasDragged = false;
     if (this.board.layout.kind !== "chess" || down.button || !this.from(index).length) return;
-    const cell = this.board.cells[index], piece = cell.lastChild;
+    const cell = this.board.cells[index],
+      piece = cell.lastChild;
     cell.setPointerCapture(down.pointerId);
     cell.onpointermove = (event) => {
       const [x, y] = [event.clientX - down.clientX, event.clientY - down.clientY];
@@ -71,7 +77,8 @@ export class BoardInput {
 
   step(event, cell) {
     this.wasDragged = false;
-    const { drawn, layout } = this.board, width = layout.columns.length;
+    const { drawn, layout } = this.board,
+      width = layout.columns.length;
     const distance = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -width, ArrowDown: width }[event.key];
     if (event.key === "Escape") this.choose(null);
     if (!distance) return;

@@ -24,9 +24,16 @@ export class LiveBoards {
     this.isStale = true;
     if (!game.layout) return this.listed.set(game.number, game.players);
     this.listed.delete(game.number);
-    const place = html("div"), players = new Players(game.layout, game.players);
+    const place = html("div"),
+      players = new Players(game.layout, game.players);
     const [first, second] = players.lines.map((line) => html("div", { class: "player" }, line));
-    const card = html("a", { class: "card", href: `${this.page}/games/${game.number}` }, second, place, first);
+    const card = html(
+      "a",
+      { class: "card", href: `${this.page}/games/${game.number}` },
+      second,
+      place,
+      first,
+    );
     const ended = $("#boards .over");
     ended ? ended.replaceWith(card) : $("#boards").append(card);
     this.drawn.set(game.number, { card, players, board: new Board(place, game.layout) });
@@ -57,7 +64,11 @@ export class LiveBoards {
     $("#live").hidden = !$("#boards").children.length;
     $("#others").hidden = !this.listed.size;
     $("#others summary").textContent = plural(this.listed.size, "more game");
-    refill($("#others ul"), [...this.listed].map(([number, players]) =>
-      html("li", {}, html("a", { href: `${this.page}/games/${number}` }, players.join(" – ")))));
+    refill(
+      $("#others ul"),
+      [...this.listed].map(([number, players]) =>
+        html("li", {}, html("a", { href: `${this.page}/games/${number}` }, players.join(" – "))),
+      ),
+    );
   }
 }

@@ -28,11 +28,18 @@ export class PagedTable {
     if (trail !== this.trail) return; // another page has been asked for since
     const button = (label, isThere, to) =>
       html("button", { disabled: !isThere, onclick: action(() => this.load(to)) }, label);
-    const pager = html("div", { class: "buttons pager" },
+    const pager = html(
+      "div",
+      { class: "buttons pager" },
       button("Previous", trail.length > 1, trail.slice(0, -1)),
-      button("Next", next, [...trail, next]));
+      button("Next", next, [...trail, next]),
+    );
     const nothing = this.nothing.cloneNode?.(true) ?? html("p", { class: "empty" }, this.nothing);
-    refill(this.element, items.length ? table(this.columns, items) : nothing, (next || trail.length > 1) && pager);
+    refill(
+      this.element,
+      items.length ? table(this.columns, items) : nothing,
+      (next || trail.length > 1) && pager,
+    );
   }
 }
 
@@ -42,21 +49,32 @@ export const agentLink = (name) =>
   html("a", { href: `/agent?${new URLSearchParams({ name })}`, title: name }, name);
 
 const bar = (shares) =>
-  html("div", { class: "bar" }, Object.entries(shares).map(([kind, share]) =>
-    html("span", { class: kind, style: { width: percent(share) } })));
+  html(
+    "div",
+    { class: "bar" },
+    Object.entries(shares).map(([kind, share]) =>
+      html("span", { class: kind, style: { width: percent(share) } }),
+    ),
+  );
 
 export function progress({ games, planned, status }) {
   const isWhole = status === "finished" || games > planned;
-  return html("div", { class: "progress" },
+  return html(
+    "div",
+    { class: "progress" },
     isWhole ? count(games) : `${count(games)} of ${count(planned)}`,
-    bar({ done: isWhole ? 1 : games / planned }));
+    bar({ done: isWhole ? 1 : games / planned }),
+  );
 }
 
 export const gamesOf = ({ wins, draws, losses }) => wins + draws + losses;
-export const scoreOf = (row) => (gamesOf(row) ? percent((row.wins + row.draws / 2) / gamesOf(row)) : "–");
+export const scoreOf = (row) =>
+  gamesOf(row) ? percent((row.wins + row.draws / 2) / gamesOf(row)) : "–";
 
 const shares = (row) =>
-  Object.fromEntries(["wins", "draws", "losses"].map((key) => [key, row[key] / (gamesOf(row) || 1)]));
+  Object.fromEntries(
+    ["wins", "draws", "losses"].map((key) => [key, row[key] / (gamesOf(row) || 1)]),
+  );
 
 export const RESULT_COLUMNS = [
   ["Won", (row) => count(row.wins), "number"],
@@ -68,4 +86,5 @@ export const SHARES_COLUMN = ["", (row) => bar(shares(row)), "wide"];
 
 export const figures = (named) =>
   Object.entries(named).map(([name, value]) =>
-    html("div", {}, html("dt", {}, name), html("dd", { class: value.length > 14 && "long" }, value)));
+    html("div", {}, html("dt", {}, name), html("dd", {}, value)),
+  );

@@ -17,17 +17,30 @@ const REPLAY_MS = 600;
 
 let game, board, players, replaying;
 let live = null; // the stream's latest word on the clocks
-let ply = Infinity, flipped = false;
-const chart = new Chart($("#evaluation .chart"), { title: "Evaluation", across: "plies", height: 180, onPick: go });
+let ply = Infinity,
+  flipped = false;
+const chart = new Chart($("#evaluation .chart"), {
+  title: "Evaluation",
+  across: "plies",
+  height: 180,
+  onPick: go,
+});
 
 function showEnding() {
   const { players: names, winner, forfeited_by: culprit, termination, reason } = game;
   const isOver = termination !== "unfinished";
   const verdict = winner === null ? "Drawn" : `${names[winner]} won`;
-  $("#ending").textContent = isOver ? `${result(game.result)} · ${verdict}` : live ? "In play" : "Broken off";
+  $("#ending").textContent = isOver
+    ? `${result(game.result)} · ${verdict}`
+    : live
+      ? "In play"
+      : "Broken off";
   let why = ["win", "draw"].includes(reason) ? "It was played to the end." : `${capital(reason)}.`;
   if (culprit !== null && winner !== null) why = `${names[culprit]} ${FAULTS[termination]}`;
-  tell($("#why"), isOver ? why : live ? "Moves appear as they are made." : "The game has no result.");
+  tell(
+    $("#why"),
+    isOver ? why : live ? "Moves appear as they are made." : "The game has no result.",
+  );
   tell($("#detail"), game.detail);
   $("#download").hidden = !isOver;
   $("#download").href = `${path}/pgn`;
@@ -42,46 +55,85 @@ function setUp() {
 }
 
 function showMoves() {
-  refill($("#moves"), moveList(game.frames.slice(1), (frame) =>
-    html("button", { class: frame.ply > game.opening_plies ? "move" : "move book", tabindex: -1, onclick: () => go(frame.ply) }, frame.text)));
+  refill(
+    $("#moves"),
+    moveList(game.frames.slice(1), (frame) =>
+      html(
+        "button",
+        {
+          class: frame.ply > game.opening_plies ? "move" : "move book",
+          tabindex: -1,
+          onclick: () => go(frame.ply),
+        },
+        frame.text,
+      ),
+    ),
+  );
 }
 
 function showEvaluation() {
   const scale = game.layout.kind === "chess" ? 100 : 1;
   const scored = game.frames.filter((frame) => frame.score != null || frame.mate != null);
-  const cap = Math.min(1000, Math.max(100, ...scored.map((frame) => (frame.mate == null ? 1.2 * Math.abs(frame.score) : 0))));
+  const cap = Math.min(
+    1000,
+    Math.max(100, ...scored.map((frame) => (frame.mate == null ? 1.2 * Math.abs(frame.score) : 0))),
+  );
   const value = ({ score, mate, player }) =>
-    ((player ? -1 : 1) * (mate == null ? Math.max(-cap, Math.min(score, cap)) : mate > 0 ? cap : -cap)) / scale;
+    ((player ? -1 : 1) *
+      (mate == null ? Math.max(-cap, Math.min(score, cap)) : mate > 0 ? cap : -cap)) /
+    scale;
   $("#evaluation").hidden = !scored.length;
-  $("#evaluation p").textContent = `As each player saw it. Above zero is good for ${game.layout.sides[0]}.`;
-  chart.show(game.players.map((name, side) => ({
-    name, points: scored.filter((frame) => frame.player === side).map((frame) => [frame.ply, value(frame)]),
-  })), { cursor: Math.min(ply, game.frames.length - 1), until: game.frames.length - 1 });
+  $("#evaluation p").textContent =
+    `As each player saw it. Above zero is good for ${game.layout.sides[0]}.`;
+  chart.show(
+    game.players.map((name, side) => ({
+      name,
+      points: scored
+        .filter((frame) => frame.player === side)
+        .map((frame) => [frame.ply, value(frame)]),
+    })),
+    { cursor: Math.min(ply, game.frames.length - 1), until: game.frames.length - 1 },
+  );
 }
 
 function describe({ ply, text, player, seconds, score, mate, depth }) {
   if (!ply) return "The starting position.";
   if (seconds == null) return `${text} is part of the given opening.`;
-  const lead = score != null && `score ${game.layout.kind === "chess" ? signed(score / 100, 2) : signed(score)}`;
+  const lead =
+    score != null &&
+    `score ${game.layout.kind === "chess" ? signed(score / 100, 2) : signed(score)}`;
   const thought = mate == null ? lead : `${mate > 0 ? "wins" : "loses"} in ${Math.abs(mate)}`;
-  return [`${text} by ${game.players[player]}`, `${seconds.toFixed(seconds < 1 ? 3 : 1)} s`, thought, depth && `depth ${depth}`].filter(Boolean).join(" · ");
+  return [
+    `${text} by ${game.players[player]}`,
+    `${seconds.toFixed(seconds < 1 ? 3 : 1)} s`,
+    thought,
+    depth && `depth ${depth}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /** Show the position after so many moves. At the last one, stay with the game as it goes on. */
 function go(wanted) {
-  const last = game.frames.length - 1, at = Math.max(0, Math.min(wanted, last));
+  const last = game.frames.length - 1,
+    at = Math.max(0, Math.min(wanted, last));
   ply = at === last ? Infinity : at;
   board.show(game.frames[at]);
   if (live && at === last) {
     players.set(live.clocks, live.turn, (performance.now() - live.since) / 1000);
   } else {
-    const clock = (side) => game.frames.findLast((frame) => frame.ply <= at && frame.player === side && frame.clock != null);
+    const clock = (side) =>
+      game.frames.findLast(
+        (frame) => frame.ply <= at && frame.player === side && frame.clock != null,
+      );
     players.set([0, 1].map((side) => clock(side)?.clock ?? game.clocks[side]));
   }
-  $("#moves").querySelectorAll(".move").forEach((button, index) => {
-    button.ariaCurrent = index + 1 === at ? "step" : null;
-    if (index + 1 === at) $("#moves").scrollTop = button.offsetTop - $("#moves").clientHeight / 2;
-  });
+  $("#moves")
+    .querySelectorAll(".move")
+    .forEach((button, index) => {
+      button.ariaCurrent = index + 1 === at ? "step" : null;
+      if (index + 1 === at) $("#moves").scrollTop = button.offsetTop - $("#moves").clientHeight / 2;
+    });
   $("#note").textContent = describe(game.frames[at]);
   showEvaluation();
 }
@@ -90,18 +142,28 @@ const step = (plies) => go(Math.min(ply, game.frames.length - 1) + plies);
 
 function toggleReplay() {
   if (!replaying && ply === Infinity) go(0);
-  replaying = replaying ? clearInterval(replaying) : setInterval(() => (ply === Infinity ? toggleReplay() : step(1)), REPLAY_MS);
+  replaying = replaying
+    ? clearInterval(replaying)
+    : setInterval(() => (ply === Infinity ? toggleReplay() : step(1)), REPLAY_MS);
   $("#auto").textContent = replaying ? "Stop" : "Replay";
 }
 
 async function load() {
   game = await api(path);
-  const title = game.players.join(" – "), { id, name } = game.tournament;
+  const title = game.players.join(" – "),
+    { id, name } = game.tournament;
   showPage(title);
   $("#name").textContent = title;
-  refill($("#about"), html("a", { href: `/tournaments/${id}` }, name), ` · game ${game.number} · ${game.game} · ${when(game.started)}`);
+  refill(
+    $("#about"),
+    html("a", { href: `/tournaments/${id}` }, name),
+    ` · game ${game.number} · ${game.game} · ${when(game.started)}`,
+  );
   showEnding();
-  if (!game.layout) throw new Error(`The rules of this game are no longer on the server. Its moves were: ${game.moves.join(" ")}`);
+  if (!game.layout)
+    throw new Error(
+      `The rules of this game are no longer on the server. Its moves were: ${game.moves.join(" ")}`,
+    );
   setUp();
   showMoves();
   go(ply);
@@ -110,7 +172,8 @@ async function load() {
 function followGame() {
   let work = Promise.resolve(); // news is handled in order, though some of it waits for the server
   const inOrder = (handle) => (news) => (work = work.then(() => handle(news)).catch(showProblem));
-  const note = (news) => (live = { ...news, since: performance.now() - 1000 * (news.thinking ?? 0) });
+  const note = (news) =>
+    (live = { ...news, since: performance.now() - 1000 * (news.thinking ?? 0) });
   const finish = () => {
     stop();
     live = null;
@@ -129,15 +192,23 @@ function followGame() {
   setInterval(() => players.tick(), 100);
 }
 
-const controls = { first: () => go(0), back: () => step(-1), forward: () => step(1), last: () => go(Infinity) };
+const controls = {
+  first: () => go(0),
+  back: () => step(-1),
+  forward: () => step(1),
+  last: () => go(Infinity),
+};
 const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last" };
 for (const [name, control] of Object.entries(controls)) $(`#${name}`).onclick = control;
 $("#auto").onclick = toggleReplay;
 $("#flip").onclick = () => ((flipped = !flipped), setUp(), go(ply));
 document.onkeydown = (event) => {
-  if (!board || !keys[event.key] || event.altKey || event.metaKey || event.target.closest("dialog")) return;
+  if (!board || !keys[event.key] || event.altKey || event.metaKey || event.target.closest("dialog"))
+    return;
   event.preventDefault();
   controls[keys[event.key]]();
 };
 
-load().then(() => game.termination === "unfinished" && followGame()).catch(showProblem);
+load()
+  .then(() => game.termination === "unfinished" && followGame())
+  .catch(showProblem);

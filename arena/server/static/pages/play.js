@@ -13,15 +13,27 @@ const isMine = () => position && !position.outcome && position.turn === match.si
 
 function turnText() {
   const { outcome, layout } = position;
-  if (!outcome) return isMine() ? `Your move, as ${layout.sides[match.side]}` : "The engine is thinking…";
-  const verdict = outcome.winner === null ? "A draw" : outcome.winner === match.side ? "You win" : "The engine wins";
+  if (!outcome)
+    return isMine() ? `Your move, as ${layout.sides[match.side]}` : "The engine is thinking…";
+  const verdict =
+    outcome.winner === null
+      ? "A draw"
+      : outcome.winner === match.side
+        ? "You win"
+        : "The engine wins";
   return `${verdict}: ${outcome.reason}`;
 }
 
 function offer(moves) {
   const isPromotion = position.layout.kind === "chess";
-  const face = (move) => html("img", { src: pieceImage(match.side, move.at(-1)), alt: pieceName(move.at(-1)) });
-  refill($("#choices"), moves.map(({ move }) => html("button", { onclick: action(() => play(move)) }, isPromotion ? face(move) : move)));
+  const face = (move) =>
+    html("img", { src: pieceImage(match.side, move.at(-1)), alt: pieceName(move.at(-1)) });
+  refill(
+    $("#choices"),
+    moves.map(({ move }) =>
+      html("button", { onclick: action(() => play(move)) }, isPromotion ? face(move) : move),
+    ),
+  );
   if (isPromotion) $("#choices button")?.focus();
 }
 
@@ -34,13 +46,18 @@ function draw() {
   $("#turn").textContent = turnText();
   $("#hint").disabled = !isMine();
   $("#undo").disabled = !position.played.some((move) => move.player === match.side);
-  refill($("#moves"), moveList(position.played, (move) => html("span", { class: "move" }, move.text)));
+  refill(
+    $("#moves"),
+    moveList(position.played, (move) => html("span", { class: "move" }, move.text)),
+  );
   $("#moves").scrollTop = $("#moves").scrollHeight;
 }
 
 function setUpBoard({ layout }) {
   board = new Board($("#board"), layout, { flipped: match.side === 1, cellTag: "button" });
-  input = new BoardInput(board, (moves) => (moves.length > 1 ? offer(moves) : action(() => play(moves[0].move))()));
+  input = new BoardInput(board, (moves) =>
+    moves.length > 1 ? offer(moves) : action(() => play(moves[0].move))(),
+  );
   layout.sides.forEach((name, side) => (setup.side.options[side].text = name));
   $("#help").hidden = layout.kind === "text";
   setup.game.value = match.name;
@@ -52,10 +69,12 @@ let wanted;
 /** Go to another state of play, if the server finds it legal, and let the engine answer. */
 async function change(next, { isNew = false } = {}) {
   wanted = next;
-  const found = await post("/api/play/position", { game: next.game, moves: next.moves }).catch((error) => {
-    wanted = match;
-    throw error;
-  });
+  const found = await post("/api/play/position", { game: next.game, moves: next.moves }).catch(
+    (error) => {
+      wanted = match;
+      throw error;
+    },
+  );
   if (wanted !== next) return;
   [match, position] = [next, found];
   sessionStorage.setItem("match", JSON.stringify({ ...match, level: setup.level.value }));
@@ -67,7 +86,11 @@ async function change(next, { isNew = false } = {}) {
 
 async function answer(asked) {
   try {
-    const { move } = await post("/api/play/move", { game: asked.game, moves: asked.moves, level: Number(setup.level.value) });
+    const { move } = await post("/api/play/move", {
+      game: asked.game,
+      moves: asked.moves,
+      level: Number(setup.level.value),
+    });
     if (wanted === asked) await change({ ...asked, moves: [...asked.moves, move] });
   } catch (error) {
     if (wanted !== asked) return;
@@ -99,16 +122,20 @@ $("#undo").onclick = action(() => {
 $("#hint").onclick = action(async () => {
   const asked = match;
   $("#hint").disabled = true;
-  const hint = await post("/api/play/move", { game: match.game, moves: match.moves }).finally(() => ($("#hint").disabled = !isMine()));
+  const hint = await post("/api/play/move", { game: match.game, moves: match.moves }).finally(
+    () => ($("#hint").disabled = !isMine()),
+  );
   if (match !== asked) return;
   board.mark("hinted", position.legal.find(({ move }) => move === hint.move).cells);
   $("#turn").textContent = `Hint: ${hint.text}`;
 });
 
-api("/api/catalogue").then(({ games }) => {
-  setup.game.append(...games.map((game) => new Option(game, game, false, game === "chess")));
-  const saved = JSON.parse(sessionStorage.getItem("match"));
-  if (!games.includes(saved?.name)) return newGame();
-  setup.level.value = saved.level;
-  return change(saved, { isNew: true });
-}).catch(showProblem);
+api("/api/catalogue")
+  .then(({ games }) => {
+    setup.game.append(...games.map((game) => new Option(game, game, false, game === "chess")));
+    const saved = JSON.parse(sessionStorage.getItem("match"));
+    if (!games.includes(saved?.name)) return newGame();
+    setup.level.value = saved.level;
+    return change(saved, { isNew: true });
+  })
+  .catch(showProblem);

@@ -8,12 +8,17 @@ const name = (row) => [
   html("small", {}, `${row.game} · ${formatName(row.format)}`),
 ];
 
-const list = new PagedTable($("#tournaments"), "/api/tournaments?limit=25", [
-  ["Tournament", name, "name"],
-  ["Status", (row) => badge(row.status)],
-  ["Games", progress, "wide"],
-  ["Started", (row) => when(row.created), "number muted wide"],
-], $("#none").content);
+const list = new PagedTable(
+  $("#tournaments"),
+  "/api/tournaments?limit=25",
+  [
+    ["Tournament", name, "name"],
+    ["Status", (row) => badge(row.status)],
+    ["Games", progress, "wide"],
+    ["Started", (row) => when(row.created), "number muted wide"],
+  ],
+  $("#none").content,
+);
 
 list.load().catch(showProblem);
 repeat(5, () => list.load());

@@ -61,11 +61,12 @@ cdef inline int proved_score(Prover self, Node* node) except FAILED nogil:
     cdef uint64_t data = self.table.find(node.key) if node.key else 0
     if data:
         node.lowest, node.highest = lowest_in(data, 0), highest_in(data, 0)
-        node.entry.move = <Move> payload_of(data)
         if further(node.highest, ply) < node.beta:
             return further(node.highest, ply)
         if further(node.lowest, ply) >= node.beta and ply:  # the root must find its move
             return further(node.lowest, ply)
+        if node.key == self.game.hash():  # otherwise the move may be a mirror image's
+            node.entry.move = <Move> payload_of(data)
     return NO_SCORE
 
 

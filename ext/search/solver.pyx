@@ -23,6 +23,7 @@ from ext.search.solution import Solution
 LONGEST_WIN = MAX_PLY - 3  # in plies
 
 cdef enum:
+    LONG_WAY = 14  # plies before the end; a later win is found sooner by stepping from a draw
     NODES_ALONE = 4000  # starting other threads for a smaller test would cost more than it saves
 
 
@@ -104,7 +105,8 @@ cdef class Driver(Deepening):
         return 0
 
     cdef int iterate(self, int depth) except -1 nogil:
-        cdef int left = self.walker.game.plies_left(), beta = 1
+        cdef int left = self.walker.game.plies_left()
+        cdef int beta = 1 - self.walker.game.player  # does the first player win?
         self.look_for_quick_wins(left)
         cdef bint sees_the_end = 0 < left <= self.horizon
         while self.is_open() and (sees_the_end or self.lowest > 0 or self.highest < 0):
@@ -119,11 +121,12 @@ cdef class Driver(Deepening):
 
     cdef int look_for_quick_wins(self, int left) except -1 nogil:
         """Ask about ever longer wins. If the game's length is known, only while that is cheap."""
-        cdef int plies = 0, step = 2
-        cdef int64_t before, cost, last_cost = 0, enough = self.nodes() + (1 << min(left // 3, 24))
+        cdef int plies = 0, step = 4 if left else 2
+        cdef int64_t before, cost, last_cost = 0
+        cdef int64_t enough = self.nodes() + (1 << min(2 * left // 5, 24))
         while self.is_open() and plies < self.horizon and self.lowest <= 0 <= self.highest:
             before = self.nodes()
-            if 0 < left <= self.horizon and (before > enough or plies + step >= left):
+            if 0 < left <= self.horizon and (before > enough or plies + LONG_WAY > left):
                 break
             plies = min(plies + step, self.horizon)
             if self.ceiling > 0:
@@ -174,6 +177,7 @@ cdef class Driver(Deepening):
             meter.node_limit = start + NODES_ALONE + (remaining - NODES_ALONE) // len(walkers)
             meter.stopped_by = NO_LIMIT
             answers = self.race_all(walkers, beta)
+        meter.node_limit = meter.budget.max_nodes
         for found in answers:
             if found is not None:
                 meter.stopped_by = NO_LIMIT  # a real limit is noticed again at the next node

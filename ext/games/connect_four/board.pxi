@@ -175,6 +175,8 @@ cdef class Board(Game):
         return 0
 
     cdef int rank_for_proof(self, int beta, Candidate* candidates, int count) except -1 nogil:
+        cdef bint deep = plies_in_question(self.now, beta) >= DEEP
+        cdef const Merits* weights = &MERITS[2 * deep + (beta > 0)]
         cdef Lines low = low_lines(self.shape, self.now.filled)
         cdef Cells cell
         cdef int i, column
@@ -183,7 +185,8 @@ cdef class Board(Game):
             cell = self.landing(column)
             candidates[i].kind = 2 * first(cell) + self.player
             candidates[i].rank = RANK_PER_MERIT * merit(
-                self.shape, &MERITS[beta > 0], self.now, low, column, cell, &self.prospects[column]
+                self.shape, weights, self.now, self.player, low, column, cell,
+                &self.prospects[column],
             )
         return 0
 

@@ -70,15 +70,27 @@ cdef inline Bitboard cage_of(const Position* position, int strong) noexcept nogi
     return cage
 
 
+cdef inline int off_centre(int square) noexcept nogil:
+    return abs(2 * file_of(square) - 7) + abs(2 * rank_of(square) - 7)
+
+
 cdef inline int corner_hunt(const Position* position, int strong, int prey) noexcept nogil:
-    """Bishop and knight force mate only in the bishop's corners, so shut the king in near one."""
+    """Bishop and knight force mate only in the bishop's corners, so shut the king in near one.
+
+    The numbers are a least-squares fit to the true distance to mate, at 20 for a ply.
+    """
     cdef Bitboard cage = cage_of(position, strong)
     cdef int flip = 0 if position.pieces[BISHOP] & DARK_SQUARES else 7, square, worst = 7
-    cdef int score = 30 * abs(file_of(prey ^ flip) + rank_of(prey) - 7) - 4 * popcount(cage)
+    cdef int hunter = king_of(position, strong), knight = lowest_bit(position.pieces[KNIGHT])
+    cdef int score = (
+        83 * abs(file_of(prey ^ flip) + rank_of(prey) - 7) + 23 * off_centre(prey) - popcount(cage)
+        - 56 * steps_between(prey, hunter) - 18 * off_centre(hunter)
+        - 11 * steps_between(prey, knight) - 5 * off_centre(knight)
+    )
     while cage:
         square = pop_lowest(&cage) ^ flip
         worst = min(worst, abs(file_of(square) + rank_of(square) - 7))
-    return score + 50 * worst - 4 * steps_between(prey, lowest_bit(position.pieces[KNIGHT]))
+    return score + 29 * worst
 
 
 cdef inline int mating_score(const Position* position, int strong) noexcept nogil:
@@ -87,15 +99,14 @@ cdef inline int mating_score(const Position* position, int strong) noexcept nogi
         return 0
     cdef Bitboard bishops = position.pieces[BISHOP]
     cdef int prey = king_of(position, 1 - strong)
-    cdef int score = (
-        KNOWN_WIN + 100 * (officer_points(position, strong) + popcount(position.pieces[PAWN]))
-        + 5 * (abs(2 * file_of(prey) - 7) + abs(2 * rank_of(prey) - 7))
-        - 8 * steps_between(prey, king_of(position, strong))
-    )
+    cdef int force = 100 * (officer_points(position, strong) + popcount(position.pieces[PAWN]))
     if straight_movers(position) or (bishops & DARK_SQUARES and bishops & ~DARK_SQUARES):
-        return score
+        return (
+            KNOWN_WIN + force + 5 * off_centre(prey)
+            - 8 * steps_between(prey, king_of(position, strong))
+        )
     if bishops and position.pieces[KNIGHT]:
-        return score + corner_hunt(position, strong, prey) - KNOWN_WIN // 5
+        return KNOWN_WIN // 2 + force + corner_hunt(position, strong, prey)
     return 0
 
 

@@ -74,11 +74,13 @@ class Engine:
         lines: int = 1,
         only: Iterable[Any] | None = None,
         mate: int | None = None,
+        classical: bool = False,
     ) -> Result:
         """Find the best `lines` moves of a Game, a chess.Board or an object of your own.
 
         With no budget it takes a second. `only` lists the moves to choose from, and `mate` ends
         the search at a win in that many moves. `progress` gets a result after each depth.
+        `classical` takes the game's own estimate in place of its default network.
         """
         if lines < 1:
             raise ValueError(f"lines must be at least 1, not {lines}")
@@ -87,7 +89,7 @@ class Engine:
         game = position if isinstance(position, Game) else as_game(position)
         choices = None if only is None else list(only)
         request = (min(lines, game.max_moves), choices, min(mate or 0, MAX_MATE))
-        return self._run(game, budget or Budget(time=DEFAULT_TIME), progress, request)
+        return self._run(game, budget or Budget(time=DEFAULT_TIME), progress, request, classical)
 
     def tree(self, position: Any, depth: int) -> Node:
         """The nodes that a search to `depth` visits, and the moves that it cuts off."""
@@ -95,7 +97,7 @@ class Engine:
         recorder = TreeRecorder(game)
         settings = {**self._settings, "deepening": 0}
         alone = Engine(self._algorithm, table_mb=1, settings=settings, evaluator=self._evaluator)
-        result = alone._run(game, Budget(depth=depth), None, (1, None, 0), recorder)
+        result = alone._run(game, Budget(depth=depth), None, (1, None, 0), observer=recorder)
         return recorder.finish(result.score)
 
     def _run(
@@ -104,13 +106,14 @@ class Engine:
         budget: Budget,
         progress: Progress | None,
         request: tuple[int, list[Any] | None, int],
+        classical: bool = False,
         observer: TreeRecorder | None = None,
     ) -> Result:
         if not self._busy.acquire(blocking=False):
             raise RuntimeError("this engine is already searching; use one engine for each search")
         try:
-            if self._rules != (rules := game.rules):
-                self._set_up_for(game)
+            if self._rules != (rules := (game.rules, classical)):
+                self._set_up_for(game, classical)
                 self._rules = rules
             self._is_blank = False
             self.table.grow_older()
@@ -142,10 +145,10 @@ class Engine:
             helper.result()
         return result
 
-    def _set_up_for(self, game: Game) -> None:
+    def _set_up_for(self, game: Game, classical: bool) -> None:
         self.clear()
         settings = combined(game.search_settings, ALGORITHMS[self._algorithm], self._settings)
-        evaluator = self._evaluator or game.default_evaluator() or Evaluator()
+        evaluator = self._evaluator or (not classical and game.default_evaluator()) or Evaluator()
         self._evaluators = [evaluator.attach(game) for _ in self._players]
         for player in self._players:
             player.configure(settings)

@@ -107,7 +107,10 @@ class Handicap:
                 raise Enough(result)
 
         try:
-            result = engine.search(position, budget, progress=watch, lines=level.lines, only=only)
+            # Without the network, so that a better one does not change what a level means.
+            result = engine.search(
+                position, budget, progress=watch, lines=level.lines, only=only, classical=True
+            )
         except Enough as enough:
             result = enough.result
         chosen = self.draw(result.lines, level.tolerance)

@@ -143,8 +143,9 @@ class Player:
 
 def new_engine(options: dict[str, Any]) -> Engine:
     settings = {name: value for name, value in options.items() if name in SETTINGS}
-    evaluator = evaluator_named(options["EvalFile"]) or Chess().default_evaluator()
-    evaluator.attach(Chess())  # refuses another game's network
+    evaluator = evaluator_named(options["EvalFile"])
+    # The default is loaded now too, so that it is not done on the clock.
+    (evaluator or Chess().default_evaluator()).attach(Chess())  # refuses another game's network
     return Engine(
         table_mb=options["Hash"], threads=options["Threads"], settings=settings, evaluator=evaluator
     )

@@ -6,6 +6,7 @@ from engine.budget import Budget
 from engine.games import new_game
 from engine.search import Engine
 from engine.search.levels import LEVELS, Handicap
+from ext.search.evaluator import Evaluator
 
 
 def points(spec, first, second, games):
@@ -71,3 +72,10 @@ def test_ratings_map_to_levels_in_order():
 def test_other_levels_are_refused(level):
     with pytest.raises(ValueError, match="from 1 to 10"):
         Handicap(level)
+
+
+def test_levels_keep_the_evaluation_that_they_were_rated_with():
+    game, budget = new_game("chess"), Budget(depth=4)
+    by_default = Handicap(9, seed=0).search(Engine(), game, budget)
+    classical = Engine(evaluator=Evaluator()).search(game, budget)
+    assert by_default.lines == classical.lines != Engine().search(game, budget).lines

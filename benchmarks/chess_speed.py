@@ -9,6 +9,7 @@ from engine.budget import Budget
 from engine.games.chess import Chess
 from engine.search import Engine, perft
 from engine.search.counts import BENCH_POSITIONS
+from ext.search.evaluator import Evaluator
 
 PERFT = {
     "start": (BENCH_POSITIONS[0], 6),
@@ -66,9 +67,10 @@ def main():
         rate = nodes / 1e6
         report_ratio(f"perft, {name}", rate / ours, "Stockfish", rate / theirs, "M/s", target=1)
     peers = {"Ethereal": speed(ethereal.search), "Stockfish": speed(stockfish.search)}
-    ours = speed(partial(our_search, Engine()))
-    for name, theirs in peers.items():
-        report_ratio("search", ours, name, theirs, "M nodes/s")
+    for kind, evaluator in (("network", None), ("classical", Evaluator())):
+        ours = speed(partial(our_search, Engine(evaluator=evaluator)))
+        for name, theirs in peers.items():
+            report_ratio(f"search, {kind}", ours, name, theirs, "M nodes/s")
     stockfish.close()
     ethereal.close()
 

@@ -11,13 +11,15 @@ from benchmarks.harness import met, report_limit
 from engine.analysis.suite import Attempt, run_suite
 from engine.budget import Budget
 from engine.epd import Record, read_epd
+from engine.learn.network import evaluator_named
 from engine.search import Engine, Result
+from ext.search.evaluator import Evaluator
 
 WAC_SIZE, WAC_TARGET = 300, 295
 
 
-def win_at_chess(records: list[Record], seconds: float) -> None:
-    attempts = run_suite(records, Engine(table_mb=64), Budget(time=seconds))
+def win_at_chess(records: list[Record], seconds: float, evaluator: Evaluator | None) -> None:
+    attempts = run_suite(records, Engine(table_mb=64, evaluator=evaluator), Budget(time=seconds))
     missed = [attempt.record.id for attempt in attempts if not attempt.solved]
     solved = len(records) - len(missed)
     verdict = f"  (target {WAC_TARGET}: {met(solved >= WAC_TARGET)})" * (len(records) == WAC_SIZE)
@@ -42,9 +44,9 @@ def fault(attempt: Attempt) -> str | None:
     return None
 
 
-def false_mates(records: list[Record], nodes: int) -> None:
+def false_mates(records: list[Record], nodes: int, evaluator: Evaluator | None) -> None:
     """Every report of every search is checked, since a GUI shows them all."""
-    engine = Engine()
+    engine = Engine(evaluator=evaluator)
     found = shortest = false = 0
     for record in records:
         engine.clear()
@@ -70,7 +72,9 @@ def main() -> None:
     parser.add_argument("--nodes", type=int, default=1_000_000, help="for each mate")
     parser.add_argument("--sample", type=int, default=500, help="the most positions of each file")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--network", default="", help="a file, or classical")
     options = parser.parse_args()
+    evaluator = evaluator_named(options.network)
     if not options.wac and not options.mates:
         parser.error("give --wac, --mates or both")
 
@@ -80,9 +84,9 @@ def main() -> None:
         return sorted(chosen, key=lambda record: record.line)
 
     if options.wac:
-        win_at_chess(sample(options.wac), options.seconds)
+        win_at_chess(sample(options.wac), options.seconds, evaluator)
     if options.mates:
-        false_mates(sample(options.mates), options.nodes)
+        false_mates(sample(options.mates), options.nodes, evaluator)
 
 
 if __name__ == "__main__":

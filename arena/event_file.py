@@ -163,7 +163,7 @@ def event_from(settings: dict[str, Any], folder: Path, name: str = Event.name) -
             rules["syzygy"] = os.pathsep.join(str(existing(folder, place)) for place in places)
         adjudication = Adjudication(**rules)
     with blaming("sprt"):
-        sprt = section.sprt and Sprt(**section.sprt.model_dump())
+        sprt = Sprt(**section.sprt.model_dump()) if section.sprt else None
     plain = {
         "format",
         "games",
@@ -245,8 +245,9 @@ def explained(error: ValidationError) -> Mistake:
     place = first["loc"][:3]
     key = ".".join(map(str, place))
     if first["type"] == "extra_forbidden":
-        section = {"sprt": SprtSection, "adjudication": AdjudicationSection}.get(str(place[0]))
-        close = get_close_matches(str(place[-1]), (section or EventSection).model_fields, n=1)
+        known = {"sprt": SprtSection.model_fields, "adjudication": AdjudicationSection.model_fields}
+        keys = known.get(str(place[0]), EventSection.model_fields)
+        close = get_close_matches(str(place[-1]), keys, n=1)
         return Mistake(
             place, f"unknown key {key}" + (f"; did you mean {close[0]}?" if close else "")
         )

@@ -2,11 +2,12 @@
 
 import itertools
 from collections import Counter
+from collections.abc import Mapping
 
 Meetings = Counter[frozenset[str]]
 
 
-def folded(ranked: list[str], score: dict[str, float]) -> list[str]:
+def folded(ranked: list[str], score: Mapping[str, float]) -> list[str]:
     """Seat the top half of each score group beside its bottom half. An odd one moves down."""
     seated: list[str] = []
     waiting: list[str] = []

@@ -63,9 +63,9 @@ class Model:
     def __init__(self, tallies: list[Tally], names: list[str]) -> None:
         number = {name: index for index, name in enumerate(names)}
         self.size = len(names) + 1
-        firsts, seconds, *counts = ([tally[field] for tally in tallies] for field in range(6))
-        self.first = np.array([number[name] for name in firsts])
-        self.second = np.array([number[name] for name in seconds])
+        self.first = np.array([number[tally.first] for tally in tallies])
+        self.second = np.array([number[tally.second] for tally in tallies])
+        counts = [[tally[field] for tally in tallies] for field in range(2, 6)]
         wins, draws, losses, repeats = np.array(counts, float)
         distinct = 1 - repeats / (wins + draws + losses)  # a repeated game is no new evidence
         self.games = (wins + draws + losses) * distinct

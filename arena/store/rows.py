@@ -46,9 +46,19 @@ class GameRow(NamedTuple):
 
     def record(self, game: str) -> GameRecord:
         return GameRecord(
-            *(game, self.start, (self.first, self.second), self.moves.split(), self.opening_plies),
-            *(self.seed, self.started, self.winner, self.termination, self.reason, self.detail),
-            *(self.forfeited_by, bytearray(self.notes)),
+            game,
+            self.start,
+            (self.first, self.second),
+            self.moves.split(),
+            self.opening_plies,
+            self.seed,
+            self.started,
+            self.winner,
+            self.termination,
+            self.reason,
+            self.detail,
+            self.forfeited_by,
+            bytearray(self.notes),
         )
 
 

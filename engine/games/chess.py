@@ -98,7 +98,7 @@ class Chess(ChessRules):
     def parse_move(self, text: str) -> chess.Move:
         """Reads Nf3, nf3, g1f3, Ng1-f3, 0-0 and e8q. `bxc3` is a pawn's move if it can be."""
         board = self.board(history=False)
-        reasons = []
+        reasons: list[str] = []
         for spelling in spellings(text):
             try:
                 if move := board.parse_san(spelling):

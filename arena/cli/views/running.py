@@ -12,6 +12,7 @@ from typing import Self, TextIO
 from rich.console import Console, Group
 from rich.live import Live
 from rich.progress_bar import ProgressBar
+from rich.table import Table
 from rich.text import Text
 
 from arena.cli.views.results import duel_lines, show_summary, standings_table
@@ -76,7 +77,7 @@ class Progress:
         if self.is_live:
             bar = ProgressBar(summary.info.planned, summary.info.games, width=40)
             table = standings_table(summary.standings[: max(self.console.height - 12, 2)])
-            parts = (*map(Text, lines), table)
+            parts: list[Text | Table] = [*map(Text, lines), table]
             self.live.update(
                 Group(*parts) if self.event.sprt else Group(bar, "", *parts), refresh=True
             )

@@ -1,4 +1,3 @@
-
 import pytest
 
 from engine.games import new_game

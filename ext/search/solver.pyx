@@ -5,7 +5,8 @@ Each answer is a sure bound, and the position is solved when the two bounds meet
 """
 
 cimport cython
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint64_t
+from libc.string cimport memcpy, memset
 
 from ext.backbone.budget cimport Budget
 from ext.backbone.deepening cimport FINISHED, Deepening
@@ -52,8 +53,6 @@ cdef class Driver(Deepening):
     cpdef clear(self):
         if self.scope is not None:
             self.table.clear()
-            for walker in [self.walker, *self.team]:
-                (<Prover> walker).history.clear()
         self.scope = None
 
     def start(self, Budget budget not None):
@@ -94,6 +93,8 @@ cdef class Driver(Deepening):
             self.clear()
         self.scope = scope
         self.walker.prepare(game, None, self.table, self.meter)
+        # What was good in another position only misleads.
+        memset(self.walker.history.main, 0, game.move_kinds * sizeof(int16_t))
 
         cdef int status = game.status(0), moves = game.generate(self.walker.scratch)
         if moves and status == ONGOING:
@@ -186,9 +187,11 @@ cdef class Driver(Deepening):
 
     cdef list race_all(self, list walkers, int beta):
         cdef Prover walker
+        cdef int kinds = self.position.move_kinds
         for walker in self.team:
             walker.prepare(self.position.copy(), None, self.table, Meter())
             walker.game.begin_proof()
+            memcpy(walker.history.main, self.walker.history.main, kinds * sizeof(int16_t))
             walker.meter.start(Budget())
         for walker in walkers:
             walker.busy = self.busy

@@ -44,6 +44,8 @@ cdef inline int attackers_best(
     cdef Cells empty = without(shape.board, filled), starts, support, shared
     cdef Cells partners = from_word(0)
     cdef int direction, start, score, best = 0
+    if size(empty) - WIN > allowed and not some(threats):
+        return WIN  # the defender must win early, and this plan does so only through a threat
     if not make_plan(shape, &plan, empty, playable(shape, filled), threats):
         return WIN
     plan.defender = without(filled, attacker)

@@ -19,7 +19,7 @@ cdef struct Merits:
 
 cdef enum:
     RANK_PER_MERIT = 32
-    DEEP = 13  # plies
+    DEEP = 9  # plies
 
 # To hold out and to win: first in a shallow question, then in a deep one.
 cdef Merits[4] MERITS = [

@@ -1,8 +1,13 @@
+import random
+
 import pytest
 
+from engine.budget import Budget
 from engine.games import new_game
+from engine.search import Engine
+from engine.search.levels import Handicap
 from engine.solving import Solver
-from engine.solving.book import Book
+from engine.solving.book import Book, shipped_book
 from engine.solving.book_making import BookMaker
 from engine.solving.solver import a_ply_later
 
@@ -37,3 +42,24 @@ def test_another_file_is_never_overwritten(tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     with pytest.raises(FileExistsError):
         BookMaker(tmp_path / "notes.txt", Solver(table_mb=1))
+
+
+def test_the_shipped_book_has_the_published_first_moves():
+    moves = Solver(table_mb=1).solve_moves(new_game("connect-four"), Budget(nodes=1))
+    scores = [22 - (move.plies + 1) // 2 if move.plies else 0 for move in moves]
+    assert [move.result for move in moves[:4]] == ["loss", "loss", "draw", "win"]
+    assert scores == [2, 1, 0, 1, 0, 1, 2]
+    assert shipped_book().path.stat().st_size < 1_000_000
+
+
+def test_the_top_level_keeps_a_win_from_the_empty_board():
+    game, level, engine = new_game("connect-four"), Handicap(10), Engine(table_mb=1)
+    generator, mate = random.Random(1), 22
+    while game.outcome() is None:
+        result = level.search(engine, game, Budget())
+        assert 0 < result.mate < mate
+        game.play(result.move)
+        mate = result.mate
+        if game.outcome() is None:
+            game.play(generator.choice(game.legal_moves()))
+    assert game.outcome().winner == 0

@@ -124,6 +124,12 @@ def test_the_public_sets(solver, data, name, count):
         assert pons_score(game, solver.solve(game)) == int(score), line
 
 
+def test_a_lost_position_resists_longest():
+    game = new_game("connect-four", "141311")
+    scores = {found.move: pons_score(game, found) for found in Solver().solve_moves(game)}
+    assert [scores[column] for column in (5, 1, 3, 4, 7)] == [-3, -17, -17, -17, -17]
+
+
 def retrograde(nodes):
     """The value of each node of a Graph with cycles, where endless play is a draw."""
     values = dict.fromkeys(nodes, 0)

@@ -7,6 +7,7 @@ another process. Its neighbours are found last, after everything that is install
 
 import importlib
 import sys
+import traceback
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import spec_from_file_location
@@ -16,6 +17,8 @@ from urllib.parse import quote, unquote
 
 __path__: list[str] = []  # lets this module have submodules
 PREFIX = __name__ + "."
+OUR_PACKAGES = ("engine", "arena", "ext")
+MAX_FRAMES = 10
 
 
 class UserCodeError(Exception):
@@ -79,7 +82,7 @@ def load_class(reference: str) -> type[Any]:
     try:
         module = importlib.import_module(module_name)
     except (Exception, SystemExit) as error:
-        raise UserCodeError(f"{file} raised {error!r} while it was loaded") from error
+        raise UserCodeError(f"{file} could not be loaded: {explain(error, file)}") from error
     found = getattr(module, name, None)
     if not isinstance(found, type):
         classes = [
@@ -89,3 +92,29 @@ def load_class(reference: str) -> type[Any]:
         ]
         raise ValueError(f"{file} has no class {name}; it defines: {', '.join(classes) or 'none'}")
     return found
+
+
+def explain(error: BaseException, file: str) -> str:
+    """Why `file` did not load. Python cannot tell that a neighbour was hidden by our package."""
+    text = f"{type(error).__name__}: {error}"
+    package = (error.name or "").partition(".")[0] if isinstance(error, ImportError) else ""
+    if package in OUR_PACKAGES and Path(file).with_name(f"{package}.py").exists():
+        return f"{text}. `{package}` is a package of Plyground; rename your {package}.py"
+    return text
+
+
+def describe_fault(error: BaseException) -> str:
+    """The error, and the lines of the user's code that led to it."""
+    causes = traceback.extract_tb(error.__cause__.__traceback__) if error.__cause__ else []
+    lines = [
+        f"  {frame.filename}, line {frame.lineno}: {frame.line}"
+        for frame in causes
+        if Path(frame.filename).is_file() and not is_ours(Path(frame.filename))
+    ]
+    return "\n".join([str(error), *lines[-MAX_FRAMES:]])
+
+
+def is_ours(file: Path) -> bool:
+    root = Path(__file__).parent.parent
+    own = any(file.is_relative_to(root / package) for package in OUR_PACKAGES)
+    return own or file == Path(importlib.__file__) or file.suffix != ".py"

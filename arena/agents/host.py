@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-import traceback
 from typing import Any, get_args
 
 from arena.agents.base import Forfeit
@@ -12,7 +11,7 @@ from arena.clock import Clock, Limits
 from arena.process import take_standard_streams
 from arena.record import GameRecord, Termination
 from engine.games import IllegalMoveError, new_game
-from engine.loading import UserCodeError
+from engine.loading import UserCodeError, describe_fault
 
 
 class Host:
@@ -22,8 +21,7 @@ class Host:
         try:
             self.agent = ClassAgent(*json.loads(request))
         except UserCodeError as error:
-            cause = "".join(traceback.format_exception(error.__cause__, limit=-1))
-            return f"refused {json.dumps(cause.strip())}"
+            return f"refused {json.dumps(describe_fault(error))}"
         except (ValueError, OSError) as error:
             return f"refused {json.dumps(str(error))}"
         except Exception as error:

@@ -6,8 +6,11 @@ Every one of those modules is imported at start, so they import their libraries 
 import importlib
 import pkgutil
 import sys
+from contextlib import nullcontext
 
 import typer
+
+from engine.cli.common import only_json
 
 BAD_INPUT = 2
 
@@ -30,7 +33,16 @@ def build() -> typer.Typer:
 
 def main() -> None:
     try:
-        build()(prog_name="plyground")
+        with only_json() if "--json" in sys.argv else nullcontext():
+            build()(prog_name="plyground")
     except (ValueError, OSError, MemoryError) as error:
         print(f"error: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+    except Exception as error:
+        from engine.games import RulesError
+        from engine.loading import UserCodeError, describe_fault
+
+        if not isinstance(error, RulesError | UserCodeError):
+            raise
+        print(f"error: {describe_fault(error)}", file=sys.stderr)
         sys.exit(BAD_INPUT)

@@ -22,6 +22,8 @@ class Cluster(Workers):
 
     def __init__(self, address: str) -> None:
         try:
+            # A client that is given a malformed address hangs when Python exits.
+            dask.comm.resolve_address(address)
             self.client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise OSError(f"no Dask scheduler answers at {address}: {error}") from None

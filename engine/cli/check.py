@@ -25,7 +25,7 @@ def check(
         report = check_game(new_game(game, position), games=games, seed=seed)
     except RulesError as error:
         if error.__cause__ is not None:
-            raise  # the user's own traceback says more
+            raise  # it is shown with the user's own lines
         raise ValueError(f"{game}: {error}") from None
     if as_json:
         print_json(**report._asdict())

@@ -1,7 +1,10 @@
 """The arguments and the output that commands share."""
 
 import json
-from typing import Annotated, Any
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import Annotated, Any, TextIO
 
 import typer
 
@@ -19,6 +22,23 @@ PositionOption = Annotated[
 TimeOption = Annotated[float | None, typer.Option(help="Stop after this many seconds.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object per line.")]
 
+_reserved: list[TextIO] = []
+
+
+@contextmanager
+def only_json() -> Iterator[None]:
+    """Keep standard output for JSON. What a user's code prints goes to standard error."""
+    _reserved.append(json_output())
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _reserved.pop()
+
+
+def json_output() -> TextIO:
+    return _reserved[-1] if _reserved else sys.stdout
+
 
 def print_json(**fields: Any) -> None:
-    print(json.dumps(fields, allow_nan=False), flush=True)
+    print(json.dumps(fields, allow_nan=False), file=json_output(), flush=True)

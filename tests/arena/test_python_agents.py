@@ -100,7 +100,7 @@ def test_a_class_that_cannot_play_is_refused(folder, agent, cause):
 
 def test_a_broken_file_is_named_with_its_line(folder):
     (folder / "broken.py").write_text("x = 1\nclass Broken(:\n")
-    with pytest.raises(ValueError, match=r'(?s)Broken cannot start.*broken\.py", line 2'):
+    with pytest.raises(ValueError, match=r"(?s)Broken cannot start.*broken\.py, line 2"):
         play(folder, "broken.py:Broken")
 
 

@@ -51,6 +51,12 @@ def test_a_job_that_kills_every_worker_is_an_error():
         assert workers.submit(abs, -1).result() == 1
 
 
+def test_a_malformed_scheduler_address_ends_the_command(plyground):
+    pytest.importorskip("distributed", reason="the cluster extra is not installed")
+    done = plyground("match", "random", "random", "--game", "tic-tac-toe", "--scheduler", "foo://x")
+    assert done.returncode == 2 and "unknown address scheme" in done.stderr
+
+
 def test_a_cluster_gets_the_users_files_and_survives_a_worker_killed_in_mid_game(
     tmp_path, launch, eventually, monkeypatch
 ):

@@ -1,3 +1,4 @@
+import json
 import pickle
 import subprocess
 import sys
@@ -7,6 +8,8 @@ import pytest
 
 import engine
 from engine.loading import UserCodeError, load_class
+
+NIM = (Path(__file__).parents[2] / "examples" / "nim.py").read_text()
 
 
 def write(folder, **files):
@@ -61,8 +64,35 @@ def test_mistakes_name_their_cause(tmp_path):
         load_class(f"{tmp_path}/mine.py")
 
 
-def test_a_users_exception_shows_its_traceback(tmp_path, plyground):
+def test_a_users_exception_shows_its_line(tmp_path, plyground):
     write(tmp_path, broken="int('three')")
     with pytest.raises(UserCodeError):
         load_class(f"{tmp_path}/broken.py:Game")
-    assert 'broken.py", line 1' in plyground("check", "broken.py:Game").stderr
+    done = plyground("check", "broken.py:Game")
+    assert done.returncode == 2 and "broken.py, line 1: int('three')" in done.stderr
+    assert "Traceback" not in done.stderr and "importlib" not in done.stderr
+
+
+def test_a_hidden_neighbour_is_named(tmp_path):
+    write(tmp_path, engine="best = 1", mine="from engine import best")
+    with pytest.raises(UserCodeError, match=r"rename your engine\.py"):
+        load_class(f"{tmp_path}/mine.py:Mine")
+
+
+def test_a_fault_in_a_users_rules_is_bad_input(tmp_path, plyground):
+    write(tmp_path, rules=NIM, mine="import rules\nclass Mine(rules.Nim):\n  play = lambda *_: 1/0")
+    done = plyground("perft", "mine.py:Mine", 2)
+    assert done.returncode == 2 and "mine.py, line 3" in done.stderr
+    assert "ZeroDivisionError" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_fault_in_a_users_problem_is_bad_input(tmp_path, plyground):
+    write(tmp_path, mine="class Mine:\n  def __init__(self): 1/0")
+    done = plyground("path", "problem", "mine.py:Mine")
+    assert done.returncode == 2 and "mine.py, line 2" in done.stderr
+
+
+def test_what_a_user_prints_stays_out_of_json(tmp_path, plyground):
+    write(tmp_path, noisy=NIM + "print('hello')")
+    done = plyground("perft", "noisy.py:Nim", 0, "--json")
+    assert json.loads(done.stdout)["nodes"] == 1 and "hello" in done.stderr

@@ -24,7 +24,7 @@ from arena.runner import Runner
 from arena.standings import Summary, summarise
 from arena.store import GameRow, Store
 from arena.workers import open_workers
-from engine.cli.common import print_json
+from engine.cli.common import json_output, print_json
 
 LIVE_SECONDS, LOG_SECONDS = 0.5, 10.0
 FAULTS_SHOWN = 10
@@ -116,7 +116,7 @@ class Run:
     def show(self, make_event: Callable[[], Event]) -> None:
         if self.pgn:
             check_target(self.pgn, self.db)
-        output = sys.stdout if self.as_json else None
+        output = json_output() if self.as_json else None
         with contextlib.redirect_stdout(sys.stderr):  # a user's game may print
             summary, is_interrupted = self.play(make_event(), output)
         if self.as_json:

@@ -143,13 +143,19 @@ def problem(
 ) -> None:
     """Search a problem written in Python."""
     from engine.cli.path.printing import Printer
-    from engine.loading import load_class
+    from engine.loading import UserCodeError, load_class
 
     printer = Printer(algorithm, compare, beam_width, time, memory, json)
-    if check:
-        printer.check(load_class(name)())
-    else:
-        printer.solve(load_class(name)(), "path")
+    cls = load_class(name)
+    try:
+        if check:
+            printer.check(cls())
+        else:
+            printer.solve(cls(), "path")
+    except (OSError, MemoryError, typer.Exit):
+        raise
+    except Exception as error:
+        raise UserCodeError(f"{name}: {type(error).__name__}: {error}") from error
 
 
 def _cell(text: str) -> tuple[int, int]:

@@ -10,7 +10,9 @@ play: build
 test: build
 	$(BIN)/python -m pytest
 
-build: .venv/built
+# Asked anew, since a first install has just compiled everything.
+build: .venv/installed
+	@$(MAKE) --silent .venv/built
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -19,7 +21,7 @@ build: .venv/built
 	$(BIN)/pip install --quiet --no-build-isolation --editable ".[test]"
 	touch $@ .venv/built
 
-.venv/built: .venv/installed setup.py $(shell find ext -name '*.pyx' -o -name '*.px[di]')
+.venv/built: setup.py $(shell find ext -name '*.pyx' -o -name '*.px[di]')
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@
 

@@ -5,13 +5,14 @@ from typing import Any
 
 from arena.agents.base import Agent, Choice
 from arena.agents.spec import AgentSpec
-from arena.clock import Clock, Limits
+from arena.clock import Clock
 from arena.record import GameRecord
 from engine.budget import Budget
 from engine.games import Game
 from engine.games.connect_four import WEIGHTS, ConnectFour
 from engine.learn.network import evaluator_named
 from engine.search import Engine, MonteCarlo, Result
+from engine.search.engine import enough_table
 from engine.search.levels import Handicap
 from engine.specs import check_options
 from ext.search.evaluator import Evaluator
@@ -97,7 +98,7 @@ def alphabeta_agent(spec: AgentSpec, algorithm: str = "full") -> Agent:
     evaluator = evaluator_named(str(settings.pop("network", "")), spec.folder)
     engine = Engine(
         settings.pop("algorithm", algorithm),
-        table_mb=settings.pop("table_mb", enough_table(spec.limits)),
+        table_mb=settings.pop("table_mb", enough_table(None, spec.limits.depth, spec.limits.nodes)),
         threads=settings.pop("threads", 1),
         settings=settings,
         evaluator=evaluator,
@@ -121,9 +122,3 @@ def reweighted(game: Any, weights: dict[str, int]) -> Game:
     for move in game.history:
         twin.play(move)
     return twin
-
-
-def enough_table(limits: Limits) -> float:
-    """Megabytes. The table is cleared for each game, which must not cost more than the game."""
-    nodes = min(limits.nodes or 10**9, 5 ** min(limits.depth or 99, 99))
-    return min(max(nodes / 2000, 1 / 32), 16)

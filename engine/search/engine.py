@@ -18,6 +18,7 @@ from ext.search.result import Result
 MAX_THREADS = 256
 MAX_MATE = 125
 DEFAULT_TIME = 1.0
+NODES_PER_SECOND = 1e6
 
 Progress = Callable[[Result], object]
 
@@ -43,6 +44,7 @@ class Engine:
         if not isinstance(threads, int) or not 1 <= threads <= MAX_THREADS:
             raise ValueError(f"threads must be from 1 to {MAX_THREADS}, not {threads!r}")
         self.table = Table(table_mb)
+        self.table.clear()  # fresh memory is slow to touch, so it is done before any clock runs
         self._algorithm = algorithm
         self._settings = checked(settings or {})
         self._evaluator = evaluator
@@ -154,10 +156,17 @@ class Engine:
             player.configure(settings)
 
 
+def enough_table(time: float | None, depth: int | None, nodes: int | None) -> float:
+    """Megabytes, up to the usual 16. Clearing a table must not cost more than using it."""
+    expected = min(NODES_PER_SECOND * (time or 1), nodes or 1e9, 5.0 ** min(depth or 99, 99))
+    return min(max(expected / 2000, 1 / 32), 16)
+
+
 def search(
     position: Any, *, time: float | None = None, depth: int | None = None, nodes: int | None = None
 ) -> Result:
     """The best move of a position, from a fresh engine. With no limit it takes a second."""
     if time is None and depth is None and nodes is None:
         time = DEFAULT_TIME
-    return Engine().search(position, Budget(time=time, depth=depth, nodes=nodes))
+    budget = Budget(time=time, depth=depth, nodes=nodes)
+    return Engine(table_mb=enough_table(time, depth, nodes)).search(position, budget)

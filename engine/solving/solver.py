@@ -33,6 +33,7 @@ class Solver:
         if not isinstance(threads, int) or not 1 <= threads <= MAX_THREADS:
             raise ValueError(f"threads must be from 1 to {MAX_THREADS}, not {threads!r}")
         self.table = Table(table_mb)
+        self.table.clear()  # fresh memory is slow to touch, so it is done before any clock runs
         self._driver = Driver(self.table, threads)
         self._book = shipped_book() if book is True else book or None
 

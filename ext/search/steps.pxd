@@ -164,8 +164,11 @@ cdef inline void remember(AlphaBeta self, Node* node, int bound, bint certain) n
     cdef Entry* entry = &node.entry
     if not self.uses_table:
         return
-    if bound != EXACT and not certain and entry.depth >= node.depth + KEEP_DEEPER:
-        return
+    # A selective search values depth. Any other needs the bound that answers the question now
+    # being asked, or it searches a position afresh by every path that leads there.
+    if self.uses_estimates and entry.depth >= node.depth + KEEP_DEEPER:
+        if bound != EXACT and not certain:
+            return
     entry.score, entry.bound, entry.certain = node.best, bound, certain
     entry.estimate = node.raw_estimate
     if node.best_move.move != NO_MOVE:

@@ -94,3 +94,28 @@ def test_nim_follows_the_theory():
 )
 def test_gomoku_sees_open_threes_and_forks(position, moves):
     assert search(new_game("gomoku", position), nodes=200_000).move in moves
+
+
+def test_a_position_met_at_many_depths_is_not_searched_by_every_path():
+    one_heap = {stones: [stones - 1, stones - 2, stones - 3] for stones in range(3, 102)}
+
+    class Countdown:
+        stones, player = 101, 0
+
+        def legal_moves(self):
+            return one_heap[self.stones]
+
+        def play(self, left):
+            self.stones, self.player = left, 1 - self.player
+
+        def is_over(self):
+            return self.stones < 3
+
+        def winner(self):
+            return self.player
+
+        def key(self):
+            return self.stones
+
+    statistics = Engine().search(Countdown(), Budget(depth=27, nodes=100_000)).statistics
+    assert statistics.stopped_by == "depth"

@@ -4,6 +4,7 @@ Unlike the standard library's pool, this one survives the death of a worker, lea
 when it is killed, and never imports the caller's script.
 """
 
+import io
 import os
 import pickle
 import queue
@@ -101,8 +102,13 @@ def send(stream: IO[bytes], message: object) -> None:
 def main() -> None:
     """The life of a worker."""
     reading, writing = take_standard_streams()
-    requests, replies = os.fdopen(reading, "rb"), os.fdopen(writing, "wb")
+    try:
+        answer_requests(os.fdopen(reading, "rb"), os.fdopen(writing, "wb"))
+    except (BrokenPipeError, EOFError, pickle.UnpicklingError):
+        os._exit(1)  # the runner was killed in mid-message, so there is nobody to tell
 
+
+def answer_requests(requests: io.BufferedReader, replies: IO[bytes]) -> None:
     def on_report(message: Any) -> None:
         send(replies, ("report", message))
 

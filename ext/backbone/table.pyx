@@ -3,15 +3,11 @@
 cimport cython
 from libc.string cimport memcpy, memset
 
-import mmap
-import sys
+from ext.backbone.memory import HUGE_PAGE, mapped
 
 MAX_MEGABYTES = 2**20
 cdef uint64_t BUCKET_BYTES = BUCKET_SLOTS * sizeof(Slot)
 cdef uint64_t FIRST_BUCKETS = 256, GROWTH = 4  # of a table that grows
-cdef uint64_t HUGE_PAGE = 2 * 2**20
-# Linux gives huge pages only to a private mapping. Windows would charge for such a one twice.
-ACCESS = mmap.ACCESS_WRITE if sys.platform == "win32" else mmap.ACCESS_COPY
 
 
 @cython.final
@@ -30,17 +26,11 @@ cdef class Table:
         self.allocate(<uint64_t> (megabytes * 2**20) // BUCKET_BYTES or 1, grows)
 
     cdef int allocate(self, uint64_t buckets, bint grows) except -1:
-        # Mapped memory is aligned and zeroed, and costs nothing until it is touched.
         cdef uint64_t size = buckets * BUCKET_BYTES
         try:
-            memory = mmap.mmap(-1, size, access=ACCESS)
+            memory = mapped(size, huge_from=HUGE_PAGE if grows else 0)
         except OSError as error:
             raise MemoryError(f"no memory for a table of {size >> 20} MB") from error
-        if size > HUGE_PAGE and hasattr(mmap, "MADV_HUGEPAGE"):
-            try:
-                memory.madvise(mmap.MADV_HUGEPAGE, HUGE_PAGE if grows else 0)
-            except OSError:
-                pass  # a kernel without huge pages is only slower
         cdef unsigned char[::1] view = memory
         self.memory, self.slots, self.most_buckets = memory, <Slot*> &view[0], buckets
         self.buckets = min(buckets, FIRST_BUCKETS) if grows else buckets

@@ -37,6 +37,7 @@ cdef struct Candidate:  # a move, with what move ordering needs to know about it
     uint16_t kind  # below `move_kinds`; moves of a kind share their history (chess: piece, square)
     uint8_t victim  # 0 for a quiet move; 1 to 7 for what a forcing move gains
     uint8_t threatens  # it gives check, so it is never thought futile. 0 unless the game sets it
+    uint8_t context  # 0 to 3, each with its own history (chess: which of its squares are attacked)
 
 
 cdef struct Shortlist:

@@ -74,28 +74,43 @@ cdef inline Bitboard reach_of(const Position* position, int colour, int piece) n
     return reach
 
 
-cdef void rank_checks_and_escapes(
+cdef inline void find_checks(
     const Position* position, Candidate* candidates, int count
 ) noexcept nogil:
-    """Favour checks and escapes from cheaper men."""
-    cdef int them = 1 - position.side, king = king_of(position, them), i, piece, origin, target
-    cdef Bitboard[6] unsafe, checking
-    unsafe[PAWN] = unsafe[KING] = checking[KING] = 0
-    unsafe[KNIGHT] = unsafe[BISHOP] = pawn_attacks(men(position, them, PAWN), them)
-    unsafe[ROOK] = (
-        unsafe[BISHOP] | reach_of(position, them, KNIGHT) | reach_of(position, them, BISHOP)
-    )
-    unsafe[QUEEN] = unsafe[ROOK] | reach_of(position, them, ROOK)
+    """Discovered checks are overlooked."""
+    cdef int them = 1 - position.side, king = king_of(position, them), i, piece
+    cdef Bitboard[6] checking
     checking[PAWN] = TABLES.pawn[them][king]
     checking[KNIGHT] = TABLES.knight[king]
     checking[BISHOP] = bishop_attacks(king, occupied_in(position))
     checking[ROOK] = rook_attacks(king, occupied_in(position))
     checking[QUEEN] = checking[BISHOP] | checking[ROOK]
+    checking[KING] = 0
+    for i in range(count):
+        piece = position.piece_on[origin_of(candidates[i].move)]
+        candidates[i].threatens = holds(checking[piece], target_of(candidates[i].move))
+
+
+cdef inline void rank_quiet_moves(
+    const Position* position, Candidate* candidates, int count
+) noexcept nogil:
+    """Favour checks and escapes from cheaper men."""
+    cdef int them = 1 - position.side, i, piece, origin, target
+    cdef Bitboard[6] unsafe
+    unsafe[PAWN] = unsafe[KING] = 0
+    unsafe[KNIGHT] = unsafe[BISHOP] = pawn_attacks(men(position, them, PAWN), them)
+    unsafe[ROOK] = (
+        unsafe[BISHOP] | reach_of(position, them, KNIGHT) | reach_of(position, them, BISHOP)
+    )
+    unsafe[QUEEN] = unsafe[ROOK] | reach_of(position, them, ROOK)
+    cdef Bitboard attacked = (
+        unsafe[QUEEN] | reach_of(position, them, QUEEN) | TABLES.king[king_of(position, them)]
+    )
     for i in range(count):
         origin, target = origin_of(candidates[i].move), target_of(candidates[i].move)
         piece = position.piece_on[origin]
-        candidates[i].threatens = holds(checking[piece], target)
         if not candidates[i].victim:
+            candidates[i].context = 2 * holds(attacked, origin) + holds(attacked, target)
             candidates[i].rank += (
                 CHECK_RANK * candidates[i].threatens
                 + ESCAPE_RANK * (holds(unsafe[piece], origin) - holds(unsafe[piece], target))
@@ -105,6 +120,7 @@ cdef void rank_checks_and_escapes(
 cdef void classify_moves(const Position* position, Candidate* candidates, int count) noexcept nogil:
     """Captures are ranked by the most valuable victim (MVV)."""
     cdef int i, victim
+    cdef bint has_quiet = False
     cdef Move move
     for i in range(count):
         move = candidates[i].move
@@ -114,8 +130,10 @@ cdef void classify_moves(const Position* position, Candidate* candidates, int co
         )
         if flag_of(move) == CASTLING or (flag_of(move) == PLAIN and victim == EMPTY):
             candidates[i].rank = candidates[i].victim = 0
+            has_quiet = True
         else:
             candidates[i].rank = RANK_PER_VALUE * material_won(position, move)
             candidates[i].victim = 1 + victim
-    if count > 1:
-        rank_checks_and_escapes(position, candidates, count)
+    find_checks(position, candidates, count)
+    if has_quiet:
+        rank_quiet_moves(position, candidates, count)

@@ -12,7 +12,7 @@ cdef enum:
     HISTORY_LIMIT = 8192
     MAIN_SIZE = 4096
     VICTIMS = 8
-    STRUCTURES = 4
+    CONTEXTS = 4
     CORRECTION_SIZE = 16384
 
 
@@ -26,7 +26,8 @@ cdef class History:
     cdef const Settings* settings
     cdef int kinds, players
     cdef size_t size
-    cdef int16_t* main  # butterfly history, by player and move. All tables share its block
+    cdef unsigned char[::1] memory  # which all the tables share
+    cdef int16_t* main  # butterfly history, by player, move and context
     cdef int16_t* captures  # capture history, by kind and victim
     cdef int16_t* continuations  # continuation history, by an earlier move's kind and this one's
     cdef int16_t* corrections  # correction history, by structure, its key, and player
@@ -36,17 +37,23 @@ cdef class History:
     cdef void clear(self) noexcept nogil
     cdef void learn_from_cutoff(self, Node* node) noexcept nogil
     cdef void learn_from_fail_low(self, Node* node) noexcept nogil
+    cdef void learn_from_estimate(self, Node* node) noexcept nogil
+    cdef void reward_continuations(self, Frame* frame, Candidate* move, int bonus) noexcept nogil
     cdef void reward(self, Frame* frame, Candidate* move, int bonus) noexcept nogil
-    cdef int correction(self, Game game, Frame* frame) noexcept nogil
-    cdef void learn_correction(self, Game game, Node* node) noexcept nogil
+    cdef void find_corrections(self, Game game, Node* node) noexcept nogil
+    cdef int correction(self, const Node* node) noexcept nogil
+    cdef void learn_correction(self, Node* node) noexcept nogil
 
     cdef inline int16_t* replies_to(self, int kind) noexcept nogil:
         """A row of continuation history. One more row, number `kinds`, follows a null move."""
         return self.continuations + (kind * self.kinds if self.settings.continuation_history else 0)
 
+    cdef inline int16_t* main_of(self, int player, const Candidate* move) noexcept nogil:
+        return self.main + (player * CONTEXTS + move.context) * MAIN_SIZE + move.move % MAIN_SIZE
+
     cdef inline int of_quiet(self, const Frame* frame, int player, Candidate* move) noexcept nogil:
         return (
-            self.main[player * MAIN_SIZE + move.move % MAIN_SIZE]
+            self.main_of(player, move)[0] * self.settings.main_history_weight // 64
             + (frame - 1).replies[move.kind] + (frame - 2).replies[move.kind]
             + (frame - 4).replies[move.kind] // 2
         )

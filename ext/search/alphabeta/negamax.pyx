@@ -31,10 +31,11 @@ from ext.search.alphabeta.scale cimport (
     FINEST, WIN_OR_LOSE, Scale, edge_from, payoff_from, set_exponent, table_salt,
 )
 from ext.search.alphabeta.selective cimport (
-    WHOLE_PLY, base_reduction, could_be_singular, exchange_prunes, extra_reduction,
-    futility_prunes, history_prunes, internal_reduction_applies, late_move_pruning_applies,
-    may_prune_moves, null_move_applies, null_move_depth, quiescence_count_prunes,
-    quiescence_futility_prunes, razoring_applies, reverse_futility_prunes,
+    PROBCUT_REDUCTION, WHOLE_PLY, base_reduction, could_be_singular, exchange_prunes,
+    extra_reduction, futility_prunes, hindsight, history_prunes, internal_reduction_applies,
+    late_move_pruning_applies, may_prune_moves, null_move_applies, null_move_depth,
+    quiescence_count_prunes, quiescence_futility_prunes, razoring_applies, reverse_futility_prunes,
+    seems_singular, table_probcut_applies, toward_beta,
 )
 from ext.search.alphabeta.steps cimport (
     evaluate_node, finish_node, is_left_out, is_playable, known_score, mark_no_move, open_node,
@@ -47,7 +48,6 @@ from ext.search.scores cimport INFINITE, NO_SCORE, final_score, is_decided, unde
 
 cdef enum:
     FRAME_COUNT = LOOK_BACK + MAX_PLY + 3
-    PROBCUT_REDUCTION = 4
 
 cdef int[256] LOGARITHMS = [<int> round(WHOLE_PLY * log(max(n, 1))) for n in range(256)]
 
@@ -95,7 +95,7 @@ cdef class AlphaBeta:
                 self.frames[i].killer = NO_MOVE
         for i in range(LOOK_BACK + 1):
             frame = self.frames + i
-            frame.estimate, frame.killer = NO_SCORE, NO_MOVE
+            frame.estimate, frame.killer, frame.reduction = NO_SCORE, NO_MOVE, 0
             mark_no_move(self, frame, NO_MOVE)
         self.is_classic, self.scale.misfit = game.is_classic, 0
         return 0 if self.is_classic else self.prepare_for_payoffs()
@@ -171,9 +171,12 @@ cdef int search(
 
     cdef int64_t guesses = self.guesses
     if Searcher is AlphaBeta:
-        # 3. Static evaluation.
+        # 3. Static evaluation, which also tells how good the last move was.
         frame[1].killer, frame[2].cutoffs = NO_MOVE, 0
         evaluate_node(self, &node, self.uses_estimates)
+        if s.ordering and excluded == NO_MOVE:
+            self.history.learn_from_estimate(&node)
+        node.depth += hindsight(s, &node)
 
         # 4. Forward pruning of the whole node, or else internal iterative reduction (IIR).
         if self.uses_estimates and not (node.is_pv or node.threatened or excluded != NO_MOVE):
@@ -181,6 +184,9 @@ cdef int search(
             if score != NO_SCORE:
                 self.guesses += 1
                 return score
+        if table_probcut_applies(s, &node):
+            self.guesses += 1
+            return beta + s.probcut_table_margin
         if frame.ply and internal_reduction_applies(s, &node):
             node.depth -= 1
 
@@ -199,6 +205,8 @@ cdef int search(
     if node.best >= beta and self.guesses == node.guesses_before_best:
         self.guesses = guesses  # one certain refutation is a proof, whatever was tried before it
     if Searcher is AlphaBeta:
+        if self.guesses != guesses and frame.ply:
+            node.best = toward_beta(node.best, beta, s.fail_high_doubt // (1 + node.depth))
         finish_node(self, &node, self.guesses == guesses)
     else:
         finish_proof_node(self, &node, self.guesses == guesses)
@@ -237,6 +245,8 @@ cdef inline int search_moves(Searcher self, Node* node) except -1 nogil:
                     frame.moves_tried = tried
                     if node.best >= node.beta:  # multi-cut
                         return 0
+                elif seems_singular(s, node):
+                    depth += may_extend(self, node)
 
         # Make it, search it, and take it back.
         assert is_playable(self.game, move.move), "an illegal move was picked"
@@ -297,12 +307,16 @@ cdef inline int search_played(
     if s.late_move_reductions and depth > 0:
         reduction += extra_reduction(s, node, gives_check)
         reduced = max(1, min(depth - reduction // WHOLE_PLY, depth + may_extend(self, node)))
+        node.frame.reduction = max(0, depth - reduced)
         score = descend(self, node, reduced, alpha, alpha + 1, True)
+        node.frame.reduction = 0
         if score > alpha and reduced < depth:
             depth += score > node.best + s.deeper_margin and may_extend(self, node)
             depth -= score < node.best + s.shallower_margin
             if depth > reduced:
                 score = descend(self, node, depth, alpha, alpha + 1, not node.expects_cut)
+            if score > alpha and not node.frame.played.victim:
+                self.history.reward_continuations(node.frame, &node.frame.played, s.research_bonus)
     else:
         score = descend(self, node, depth, alpha, alpha + 1, not node.expects_cut)
 
@@ -363,6 +377,7 @@ cdef int quiesce(AlphaBeta self, Frame* frame, int alpha, int beta) except FAILE
             if quiescence_count_prunes(s, &move, tried):
                 continue
             if quiescence_futility_prunes(s, &node, self.game, &move):
+                node.best = max(node.best, min(frame.estimate + s.quiescence_margin, alpha))
                 continue
         tried += 1
         assert is_playable(self.game, move.move), "an illegal move was picked"
@@ -376,6 +391,7 @@ cdef int quiesce(AlphaBeta self, Frame* frame, int alpha, int beta) except FAILE
             picker.skip_quiet = True  # one evasion that does not lose is enough
     if node.best == -INFINITE:
         return final_score(self.game.status_without_moves(), frame.ply)
+    node.best = toward_beta(node.best, beta, s.quiescence_doubt)
     store_entry(self, &node, AT_LEAST if node.best >= beta else AT_MOST, False)
     return node.best
 
@@ -390,7 +406,7 @@ cdef inline int forward_pruning(AlphaBeta self, Node* node) except FAILED nogil:
     if is_decided(node.beta) or node.frame.ply == 0:
         return NO_SCORE
     if reverse_futility_prunes(s, node):
-        return (node.refined_estimate + node.beta) // 2
+        return toward_beta(node.refined_estimate, node.beta, s.reverse_futility_doubt)
     if razoring_applies(s, node):
         score = quiesce(self, node.frame, node.alpha, node.beta)
         return score if score <= node.alpha else NO_SCORE

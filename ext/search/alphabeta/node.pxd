@@ -9,6 +9,7 @@ from ext.search.alphabeta.entry cimport Entry
 cdef enum:
     LOOK_BACK = 4  # how many frames before its own a node reads
     REMEMBERED_MOVES = 32  # of those that fail, to give them a malus in the histories
+    STRUCTURES = 4  # the most keys that a game gives for correction history
 
 
 cdef struct Frame:
@@ -18,6 +19,7 @@ cdef struct Frame:
     Candidate played  # the move being searched, or PASS
     int16_t* replies  # the history of moves that follow `played`
     int moves_tried
+    int reduction  # the plies that LMR has taken off the search of `played`
     int cutoffs  # how often nodes at this ply have cut off lately
     Move killer  # the last quiet move to cut off at this ply
     Candidate* candidates  # room for this ply's moves
@@ -40,6 +42,10 @@ cdef struct Node:
     Entry entry
     int raw_estimate  # as the game gave it
     int refined_estimate  # the estimate, or the table's score where that says more
+    int correction  # what correction history added to the estimate
+    int last_move_gain  # how far that move raised its player's estimate, or NO_SCORE
+    int correction_count
+    (int16_t*)[STRUCTURES + 1] correction_cells
 
     int best
     Candidate best_move  # NO_MOVE until a move raises alpha

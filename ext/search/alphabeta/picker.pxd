@@ -41,7 +41,7 @@ cdef inline void start_picking(
     picker.stage, picker.staged = TABLE_MOVE, staged
     picker.skip_quiet = picker.seeks_threats = False
     picker.frame, picker.scratch = frame, scratch
-    picker.table_move.move, picker.table_move.threatens = table_move, False
+    picker.table_move = Candidate(0, table_move, 0, 0, False, 0)
     picker.bad_end = frame.candidates
 
 
@@ -51,7 +51,7 @@ cdef inline int rank_moves(Picker* picker, Game game, History history, int count
     cdef int i
     picker.next = candidate
     for i in range(count):
-        candidate.move, candidate.threatens = picker.scratch[i], False
+        candidate.move, candidate.threatens, candidate.context = picker.scratch[i], False, 0
         candidate += candidate.move != picker.table_move.move
     picker.end = candidate
     if picker.next == picker.end:

@@ -4,21 +4,40 @@ from ext.games.base cimport DECIDED, NO_MOVE, PASS, Candidate, Game
 from ext.search.alphabeta.entry cimport AT_LEAST
 from ext.search.alphabeta.node cimport Node
 from ext.search.alphabeta.settings cimport Settings
-from ext.search.scores cimport is_decided
+from ext.search.scores cimport NO_SCORE, is_decided
 
 
 cdef enum:
     WHOLE_PLY = 1024  # reductions are added up in parts of a ply
     SHALLOWEST_NULL_MOVE = 3
+    PROBCUT_REDUCTION = 4
     SINGULAR_SLACK = 3  # how much shallower than the node its table entry may be
+
+
+cdef inline int hindsight(const Settings* s, const Node* node) noexcept nogil:
+    """LMR reduced the last move unseen. Give a ply back if it gained, or take one if it lost."""
+    cdef int reduction = (node.frame - 1).reduction
+    if not reduction or node.last_move_gain == NO_SCORE or node.excluded != NO_MOVE:
+        return 0
+    if reduction >= s.hindsight_reduction and node.last_move_gain >= 0:
+        return 1
+    return -(node.depth >= 2 and node.last_move_gain < -s.hindsight_margin)
+
+
+cdef inline int toward_beta(int score, int beta, int percent) noexcept nogil:
+    """A fail high that rests on estimates seldom holds in full, so claim only a part of it."""
+    if score <= beta or is_decided(score) or is_decided(beta):
+        return score
+    return score - (score - beta) * percent // 100
 
 
 cdef inline bint reverse_futility_prunes(const Settings* s, const Node* node) noexcept nogil:
     """Reverse futility pruning: the opponent is unlikely to make up this much in the plies left."""
     return s.reverse_futility and node.depth <= s.reverse_futility_depth and (
         node.refined_estimate - s.reverse_futility_margin * node.depth
-        + s.reverse_futility_improving * node.improving >= node.beta
-    )
+        + s.reverse_futility_improving * node.improving
+        - s.reverse_futility_correction * abs(node.correction) // 100 >= node.beta
+    ) and node.refined_estimate >= node.beta
 
 
 cdef inline bint razoring_applies(const Settings* s, const Node* node) noexcept nogil:
@@ -41,6 +60,16 @@ cdef inline int null_move_depth(const Settings* s, const Node* node) noexcept no
     return (
         node.depth - (s.null_move_reduction + s.null_move_per_depth * node.depth) // WHOLE_PLY
         - min((node.refined_estimate - node.beta) // s.null_move_surplus, 3)
+    )
+
+
+cdef inline bint table_probcut_applies(const Settings* s, const Node* node) noexcept nogil:
+    """ProbCut with no search: a shallower one has left a score far above beta in the table."""
+    return (
+        s.probcut and not node.is_pv and node.excluded == NO_MOVE and node.frame.ply
+        and node.entry.bound & AT_LEAST and node.entry.depth >= node.depth - PROBCUT_REDUCTION
+        and node.entry.score >= node.beta + s.probcut_table_margin
+        and not is_decided(node.entry.score) and not is_decided(node.beta)
     )
 
 
@@ -117,6 +146,15 @@ cdef inline bint could_be_singular(const Settings* s, const Node* node) noexcept
     )
 
 
+cdef inline bint seems_singular(const Settings* s, const Node* node) noexcept nogil:
+    """Too shallow to test, but the table's move cut off although the estimate is well short."""
+    return (
+        s.singular_extension and node.depth < s.singular_depth and node.expects_cut
+        and not node.threatened and node.entry.bound == AT_LEAST
+        and node.frame.estimate <= node.alpha - s.shallow_singular_margin
+    )
+
+
 cdef inline int base_reduction(
     const Settings* s, const Node* node, const int* logarithms, int history_score
 ) noexcept nogil:
@@ -139,5 +177,7 @@ cdef inline int extra_reduction(
         + s.reduction_table_forcing * node.table_move_forces
         + s.reduction_cutoffs * (node.frame[1].cutoffs > 2)
         - s.reduction_check * gives_check
+        - s.reduction_correction * abs(node.correction)
+        + s.reduction_after_best * (node.best_move.move != NO_MOVE)
         - s.reduction_forcing * (node.frame.played.victim != 0)
     )

@@ -25,6 +25,9 @@ cdef struct Settings:
     int reduction_base, reduction_growth, reduction_forcing, reduction_off_pv, reduction_cut_node
     int reduction_worsening, reduction_check, reduction_table_forcing, reduction_history
     int reduction_cutoffs, deeper_margin, shallower_margin
-    int sacrifice_depth
+    int reduction_correction, reduction_after_best, hindsight_reduction, hindsight_margin
+    int main_history_weight, estimate_bonus, research_bonus, surprise, correction_rate
+    int fail_high_doubt, quiescence_doubt, reverse_futility_doubt, reverse_futility_correction
+    int probcut_table_margin, sacrifice_depth, shallow_singular_margin
     int singular_depth, singular_margin, double_extension_margin, triple_extension_margin
     int time_base, time_unstable, time_effort, time_falling

@@ -3,9 +3,11 @@
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from ext.games.base cimport DRAWN_BY_RULE, FAILED, MAX_PLY, NO_MOVE, ONGOING, Candidate, Game, Move
+from ext.games.base cimport (
+    DRAWN_BY_RULE, FAILED, MAX_PLY, NO_MOVE, ONGOING, PASS, Candidate, Game, Move,
+)
 from ext.search.alphabeta.entry cimport (
-    AT_LEAST, AT_MOST, EXACT, Entry, packed_entry, read_entry, settles,
+    AT_LEAST, AT_MOST, EXACT, NO_BOUND, Entry, packed_entry, read_entry, settles,
 )
 from ext.search.alphabeta.negamax cimport AlphaBeta
 from ext.search.alphabeta.node cimport Frame, Node
@@ -35,7 +37,7 @@ cdef inline void open_node(
     node.player, node.excluded, node.is_pv = self.game.player, excluded, beta - alpha > 1
     node.expects_cut = node.table_move_forces = False
     node.best, node.best_move.move, node.failures = -INFINITE, NO_MOVE, 0
-    frame.player = node.player
+    frame.player, frame.reduction = node.player, 0
     if frame.ply:
         frame.pv_length = 0
     self.reach = max(self.reach, frame.ply)
@@ -111,20 +113,30 @@ cdef inline int evaluate_node(AlphaBeta self, Node* node, bint wants_estimate) e
     cdef Frame* frame = node.frame
     cdef Entry* entry = &node.entry
     node.threatened = self.game.is_threatened()
-    node.raw_estimate = entry.estimate
+    node.raw_estimate, node.correction, node.last_move_gain = entry.estimate, 0, NO_SCORE
     if node.threatened or not wants_estimate:
         frame.estimate, node.improving = NO_SCORE, not node.threatened
         return 0
+    if self.settings.correction_history:
+        self.history.find_corrections(self.game, node)
     if node.raw_estimate == NO_SCORE:
         node.raw_estimate = undecided(self.evaluator.estimate(self.game))
-    frame.estimate = self.game.scale_estimate(node.raw_estimate)
+        if node.depth and entry.bound == NO_BOUND and self.uses_table:  # lest the node be pruned
+            entry.estimate = node.raw_estimate
+            self.table.store(node.key, 0, packed_entry(entry, frame.ply))
     if self.settings.correction_history:
-        frame.estimate = undecided(frame.estimate + self.history.correction(self.game, frame))
+        node.correction = self.history.correction(node)
+    frame.estimate = undecided(self.game.scale_estimate(node.raw_estimate) + node.correction)
     node.refined_estimate = frame.estimate
     if not is_decided(entry.score) and settles(entry, frame.estimate):
         node.refined_estimate = entry.score
     cdef Frame* last_turn = frame - (4 if (frame - 2).estimate == NO_SCORE else 2)
     node.improving = frame.estimate > last_turn.estimate
+    cdef Frame* earlier = frame - 1
+    if earlier.estimate != NO_SCORE and earlier.played.move < PASS:
+        node.last_move_gain = (
+            frame.estimate if earlier.player == node.player else -frame.estimate
+        ) - earlier.estimate
     return 0
 
 
@@ -146,7 +158,7 @@ cdef inline int play(AlphaBeta self, Frame* frame, const Candidate* move) except
 
 
 cdef inline void mark_no_move(AlphaBeta self, Frame* frame, Move code) noexcept nogil:
-    frame.played = Candidate(rank=0, move=code, kind=self.game.move_kinds, victim=0, threatens=0)
+    frame.played = Candidate(0, code, kind=self.game.move_kinds, victim=0, threatens=0, context=0)
     frame.replies = self.history.replies_to(frame.played.kind)
 
 
@@ -186,7 +198,7 @@ cdef inline void finish_node(AlphaBeta self, Node* node, bint certain) noexcept 
         s.correction_history and not node.threatened and not (has_move and node.best_move.victim)
         and bound & (AT_LEAST if node.best > frame.estimate else AT_MOST)
     ):
-        self.history.learn_correction(self.game, node)
+        self.history.learn_correction(node)
     store_entry(self, node, bound, certain)
 
 

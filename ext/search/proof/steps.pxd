@@ -88,7 +88,7 @@ cdef inline int list_candidates(Prover self, Node* node, Picker* picker) except 
         return settle(node, node.best, found.moves[0])
 
     for i in range(found.count):
-        candidates[i] = Candidate(0, found.moves[i], 0, 0, 0)
+        candidates[i] = Candidate(0, found.moves[i], 0, 0, 0, 0)
         if found.keys[i]:
             self.table.fetch_ahead(found.keys[i])
     if found.count > 1:  # while the table's entries are on their way

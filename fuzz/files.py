@@ -239,7 +239,8 @@ def shard_file(rng: Random, file: Path) -> None:
     if rng.random() < 0.3:
         file.write_bytes(damaged_bytes(rng, content))
     shards.summarise(file)
-    shards.read_shard(file)
+    shards.read_held_out(file)
+    shards.read_training(file)
 
 
 TARGETS = {name: partial(text_file, use, samples) for name, (use, samples) in TEXTS.items()} | {

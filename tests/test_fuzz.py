@@ -12,7 +12,7 @@ from engine.csp import Model
 from engine.games import IllegalMoveError, PositionError, RulesError, as_game, new_game
 from engine.games.chess import Chess
 from engine.games.network import Architecture, Network
-from engine.learn.shards import pack, read_shard
+from engine.learn.shards import pack, read_training
 from engine.paths import Graph, search
 from engine.search import Engine, MonteCarlo
 from examples.nim import Nim
@@ -97,7 +97,7 @@ def test_a_shard_with_a_column_of_the_wrong_kind(tmp_path, starts):
     arrays = dict(np.load(io.BytesIO(pack("chess", [], []))))
     np.savez(tmp_path / "shard.npz", **arrays | {"starts": starts})
     with pytest.raises(ValueError, match=r"shard\.npz is unusable"):
-        read_shard(tmp_path / "shard.npz")
+        read_training(tmp_path / "shard.npz")
 
 
 def test_a_board_with_a_vast_move_number():

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 import torch
 
 from engine.learn.dataset import Dataset
+from engine.learn.shards import read_training
 from engine.support.writing import write_whole
 from ext.learn.labels import SCORE
 
-CHECKPOINT_VERSION = 2
+CHECKPOINT_VERSION = 3
 DAMAGE = (RuntimeError, ValueError, TypeError, EOFError, pickle.UnpicklingError, zipfile.BadZipFile)
 
 
@@ -60,6 +61,8 @@ def load_checkpoint(path: Path, data: Dataset) -> Checkpoint:
     if len(states) != len(Checkpoint._fields) - 1:
         raise damaged(path)
     checkpoint = Checkpoint(identity, *states)
+    if version < 3:
+        identity[0]["hidden"] = 0
     return from_version_1(checkpoint, data) if version == 1 else checkpoint
 
 
@@ -69,7 +72,8 @@ def from_version_1(checkpoint: Checkpoint, data: Dataset) -> Checkpoint:
     Chess had fewer planes. The weights of the added ones begin at zero.
     """
     (settings, encoding, known), _, model, optimiser = checkpoint
-    sizes = [(len(rows), int(rows[:, SCORE].sum())) for rows, _ in data.windows(0)]
+    tables = filter(len, data.mapper(read_training, data.paths))
+    sizes = [(len(rows), int(rows[:, SCORE].sum())) for rows in tables]
     is_same = known == [sum(column) for column in zip(*sizes, strict=True)]
     model["classical_weights"] = model.pop("trusts")
     planes = data.encoding.planes - len(model["shared_inputs"]) if is_same else 0

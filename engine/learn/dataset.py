@@ -2,24 +2,29 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from random import Random
+from typing import Any
 
-import numpy as np
-
-from engine.learn.shards import Table, check_table, opened, read_shard, stack, summarise
+from engine.learn.shards import (
+    Packed,
+    check_table,
+    read_held_out,
+    read_packed,
+    read_scores,
+    stack,
+    summarise,
+    without_padding,
+)
 from ext.games.encoding import Encoding
 
 MEMORY_MB = 2048
 VALIDATION_LABELS = 15_000_000  # the held-out games among so many labels are plenty
+BYTES_PER_CELL, BYTES_PER_ROW = 2, 16  # a row also has its start, and its place in the shuffle
 
-ShardReader = Callable[[Sequence[Path]], Iterable[tuple[Table, Table]]]
-"""Gives `read_shard` of each path, in order."""
-
-
-def read_in_turn(paths: Sequence[Path]) -> Iterable[tuple[Table, Table]]:
-    return map(read_shard, paths)
+Mapper = Callable[[Callable[[Path], Any], Sequence[Path]], Iterable[Any]]
+"""Like `map`, but it may use other processes."""
 
 
 class Dataset:
@@ -30,44 +35,36 @@ class Dataset:
         encoding: Encoding,
         paths: Sequence[Path],
         memory_mb: float = MEMORY_MB,
-        read: ShardReader = read_in_turn,
+        mapper: Mapper = map,
     ) -> None:
-        self.encoding, self.paths, self.read = encoding, paths, read
-        self.labels = {path: summarise(path).labels for path in paths}
-        self.validation = self.read_validation()
-        self.window_labels = memory_mb * 2**20 / self.validation[0].nbytes
-
-    def read_validation(self) -> Table:
-        first = next(self.groups(self.paths, VALIDATION_LABELS), [])
-        sizes_and_rows = [(len(training), held) for training, held in self.read(first)]
-        validation = stack([held for _, held in sizes_and_rows])
-        if not len(validation) or not any(size for size, _ in sizes_and_rows):
+        self.encoding, self.paths, self.mapper = encoding, paths, mapper
+        summaries = {path: summarise(path) for path in paths}
+        self.labels = {path: summary.labels for path, summary in summaries.items()}
+        first = next(self.groups(paths, VALIDATION_LABELS), [])
+        self.validation = stack(list(mapper(read_held_out, first)))
+        if not len(self.validation) or all(summary.games < 2 for summary in summaries.values()):
             raise ValueError("there are too few games to fit on some and validate on others")
-        check_table(validation, self.encoding)
-        return validation
+        check_table(self.validation, encoding)
+        self.row_length = float(without_padding(self.validation).lengths.mean())
+        self.window_labels = memory_mb * 2**20 / (BYTES_PER_CELL * self.row_length + BYTES_PER_ROW)
 
     @cached_property
     def fingerprint(self) -> list[int]:
         """Differs when the data does."""
         checksum = 0
-        for path in self.paths:
-            with opened(path) as shard:
-                checksum = zlib.crc32(shard["scores"], checksum)
-        return [sum(self.labels.values()), checksum]
+        for scores in self.mapper(read_scores, self.paths):
+            checksum = zlib.crc32(scores, checksum)
+        return [self.count(self.paths), checksum]
 
-    def windows(self, seed: int) -> Iterator[tuple[Table, float]]:
-        """One epoch's rows, a window at a time, each with its share of the epoch."""
-        total = sum(self.labels.values())
-        if total <= self.window_labels:
-            yield self.whole, 1.0
-            return
+    def count(self, paths: Sequence[Path]) -> int:
+        return sum(map(self.labels.__getitem__, paths))
+
+    def windows(self, seed: int) -> list[Sequence[Path]]:
+        """One epoch's shards, in groups that fit in memory."""
+        if self.count(self.paths) <= self.window_labels:
+            return [self.paths]
         shuffled = Random(seed).sample(self.paths, len(self.paths))
-        for group in self.groups(shuffled, self.window_labels):
-            yield self.load(group), sum(map(self.labels.__getitem__, group)) / total
-
-    @cached_property
-    def whole(self) -> Table:
-        return self.load(self.paths)
+        return list(self.groups(shuffled, self.window_labels))
 
     def groups(self, paths: Sequence[Path], most_labels: float) -> Iterator[list[Path]]:
         group, labels = list[Path](), 0
@@ -80,15 +77,5 @@ class Dataset:
         if group:
             yield group
 
-    def load(self, paths: Sequence[Path]) -> Table:
-        """Each shard goes straight to its place, so the rows are never held twice."""
-        shape = sum(map(self.labels.__getitem__, paths)), self.validation.shape[1]
-        window, end = np.full(shape, -1, np.int16), 0
-        for table, _ in self.read(paths):
-            if len(table):
-                check_table(table, self.encoding)
-                if (missing := table.shape[1] - window.shape[1]) > 0:
-                    window = np.pad(window, ((0, 0), (0, missing)), constant_values=-1)
-                window[end : end + len(table), : table.shape[1]] = table
-                end += len(table)
-        return window[:end]
+    def read(self, paths: Sequence[Path]) -> Iterable[Packed]:
+        return self.mapper(partial(read_packed, self.encoding), paths)

@@ -3,7 +3,7 @@
 import math
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +16,7 @@ from engine.learn.dataset import Dataset
 from engine.learn.gradients import Compiled, autograd
 from engine.learn.model import Model
 from engine.learn.network import Network
+from engine.learn.window import Window
 from engine.support.writing import set_aside
 from ext.games.encoding import Encoding
 from ext.learn.architecture import Architecture
@@ -38,6 +39,7 @@ class Settings:
     rate: float = 0.003
     decay: float = 0.3
     seed: int = 0
+    hidden: int = 0
 
     def __post_init__(self) -> None:
         for name in ("epochs", "batch", "rate"):
@@ -47,7 +49,7 @@ class Settings:
             raise ValueError(f"decay must be 0 or more, not {self.decay}")
 
     def architecture(self, encoding: Encoding) -> Architecture:
-        return Architecture(encoding, self.width, self.buckets)
+        return Architecture(encoding, self.width, self.buckets, self.hidden)
 
 
 class Epoch(NamedTuple):
@@ -82,7 +84,8 @@ class Descent:
             {"params": [weights for weights in self.model.parameters() if weights is not own]},
         ]
         self.optimiser = torch.optim.AdamW(groups, weight_decay=settings.decay, fused=True)
-        self.backward = autograd(self.model) if device.type == "cuda" else Compiled(self.model)
+        self.is_compiled = device.type == "cpu" and not settings.hidden
+        self.backward = Compiled(self.model) if self.is_compiled else autograd(self.model)
 
     def scale_rate(self, share: float) -> None:
         for group in self.optimiser.param_groups:
@@ -111,6 +114,7 @@ class Fitter(Descent):
         start_checksum = zlib.crc32(start.to_bytes()) if start else None
         self.identity = [asdict(settings), data.encoding.name, data.fingerprint, start_checksum]
         self.history: list[Epoch] = []
+        self.kept: dict[tuple[Path, ...], Window] = {}
 
     def run(self, checkpoint: Path) -> Iterator[Epoch]:
         """Fit to the end. A checkpoint of the same settings and data is carried on from.
@@ -128,8 +132,10 @@ class Fitter(Descent):
         started = time.perf_counter()
         shuffler = torch.Generator(self.device).manual_seed(self.settings.seed + done)
         total, positions, share_done = torch.zeros((), device=self.device), 0, 0.0
-        for window, share in self.data.windows(self.settings.seed + done):
-            for rows in self.batches(torch.as_tensor(window, device=self.device), shuffler):
+        for paths in self.data.windows(self.settings.seed + done):
+            window = self.window_of(paths)
+            share = self.data.count(paths) / self.data.count(self.data.paths)
+            for rows in self.batches(window, shuffler):
                 step = share * len(rows) / len(window)
                 self.set_rate((done + share_done + step / 2) / self.settings.epochs)
                 total += self.step(rows)
@@ -138,13 +144,22 @@ class Fitter(Descent):
         speed = positions / (time.perf_counter() - started)
         return Epoch(done + 1, total.item() / positions, self.validation_loss(), speed)
 
-    def batches(self, window: Tensor, shuffler: torch.Generator) -> Iterator[Tensor]:
+    def window_of(self, paths: Sequence[Path]) -> Window:
+        """Only the latest is kept."""
+        data, key = self.data, tuple(paths)
+        if key not in self.kept:
+            self.kept.clear()
+            self.kept[key] = Window(data.read(paths), data.count(paths), data.row_length, self.device)
+        return self.kept[key]
+
+    def batches(self, window: Window, shuffler: torch.Generator) -> Iterator[Tensor]:
         """Every row once, in shuffled runs of neighbours."""
-        run = min(max(self.settings.batch // FEWEST_RUNS, 1), LONGEST_RUN)
+        longest = LONGEST_RUN if self.is_compiled else 1
+        run = min(max(self.settings.batch // FEWEST_RUNS, 1), longest)
         runs = torch.randperm(math.ceil(len(window) / run), generator=shuffler, device=self.device)
         for chosen in torch.split(runs, self.settings.batch // run) if len(window) else ():
             numbers = (run * chosen[:, None] + torch.arange(run, device=self.device)).flatten()
-            yield window.index_select(0, numbers[numbers < len(window)])
+            yield window.table(numbers[numbers < len(window)] if run > 1 else numbers)
 
     def set_rate(self, share_done: float) -> None:
         self.scale_rate(min(share_done / WARM_UP, 1 - share_done))

@@ -4,7 +4,7 @@ import io
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,6 +25,13 @@ WRONG_ARRAYS = (ValueError, TypeError, LookupError, AttributeError)
 
 Table = NDArray[np.int16]
 """A row for each position; ext/learn/labels.pxd names the columns."""
+
+
+class Packed(NamedTuple):
+    """A table's rows end to end."""
+
+    cells: NDArray[np.int16]
+    lengths: NDArray[np.int16]
 
 
 class Summary(NamedTuple):
@@ -92,22 +99,44 @@ def continues(new: Path, old: Path) -> bool:
         return all(np.array_equal(whole[: len(part)], part) for whole, part in columns)
 
 
-def walks_in(shard: Any) -> Iterator[tuple[Any, ...]]:
-    """For each game, its starting position and then its part of each column."""
+def walks_in(shard: Any, step: int = 1) -> Iterator[tuple[Any, ...]]:
+    """For every `step`th game, its starting position and then its part of each column."""
     spec, ends = new_game(str(shard["game"])).training_spec, shard["counts"].cumsum()[:-1]
-    games = (new_game(spec, start) for start in shard["starts"].tolist())
     backs, forwards, scores = (np.split(shard[k], ends) for k in ("backs", "forwards", "scores"))
     moves = np.split(shard["moves"], np.cumsum([part.sum() for part in forwards])[:-1])
-    return zip(games, backs, forwards, moves, scores, strict=True)
+    walks = zip(shard["starts"].tolist(), backs, forwards, moves, scores, strict=True)
+    return ((new_game(spec, start), *columns) for start, *columns in islice(walks, 0, None, step))
 
 
-def read_shard(path: Path) -> tuple[Table, Table]:
-    """The rows for fitting and for validation. A game's positions are alike, so none is split."""
+def read_held_out(path: Path) -> Table:
+    """The rows for validation. A game's positions are alike, so it goes there whole."""
     with opened(path) as shard:
-        tables = [Reader(*walk).table() for walk in walks_in(shard)]
-    held_out = tables[::HELD_OUT]
-    del tables[::HELD_OUT]
-    return stack(tables), stack(held_out)
+        return stack([Reader(*walk).table() for walk in walks_in(shard, HELD_OUT)])
+
+
+def read_training(path: Path) -> Table:
+    """All the other rows."""
+    with opened(path) as shard:
+        walks = (walk for number, walk in enumerate(walks_in(shard)) if number % HELD_OUT)
+        return stack([Reader(*walk).table() for walk in walks])
+
+
+def read_packed(encoding: Encoding, path: Path) -> Packed:
+    table = read_training(path)
+    if len(table):
+        check_table(table, encoding)
+    return without_padding(table)
+
+
+def read_scores(path: Path) -> bytes:
+    with opened(path) as shard:
+        return bytes(shard["scores"])
+
+
+def without_padding(table: Table) -> Packed:
+    is_used = table >= 0
+    is_used[:, : FEATURES.start] = True
+    return Packed(table[is_used], is_used.sum(1, dtype=np.int16))
 
 
 def labelled(path: Path) -> Iterator[tuple[Game, int]]:

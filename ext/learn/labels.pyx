@@ -3,10 +3,10 @@
 That takes about four bytes a position once it is compressed, where a board would take thirty.
 """
 
-from libc.stdint cimport int16_t, uint8_t, uint16_t
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint64_t
 
-from ext.backbone.bits cimport pop_lowest
-from ext.games.base cimport ONGOING, Candidate, Features, Game, Move
+from ext.backbone.bits cimport pop_lowest, random_below
+from ext.games.base cimport MAX_MOVES, ONGOING, Candidate, Features, Game, Move
 from ext.learn.inputs cimport InputReader
 
 import numpy as np
@@ -14,6 +14,7 @@ import numpy as np
 cdef enum:
     LARGEST_SCORE = 10000
     LONGEST_LINE = 64
+    RANK_NOISE = 16384  # as much as the search's history adds to a move's rank
 
 SCORE, ESTIMATE, PHASE = SCORE_COLUMN, ESTIMATE_COLUMN, PHASE_COLUMN
 FLIPS, BUCKETS = slice(FIRST_FLIP, FIRST_FLIP + 2), slice(FIRST_BUCKET, FIRST_BUCKET + 2)
@@ -32,6 +33,24 @@ cdef class Walk:
     def __init__(self, Game game not None):
         self.game, self.skipped = game, []
         self.backs, self.forwards, self.moves, self.scores = [], [], [], []
+
+    def draw_moves(self, int count, uint64_t seed):
+        """Some legal moves as text, drawn as a search might try them: few that lose material."""
+        cdef Move[MAX_MOVES] moves
+        cdef Candidate candidate
+        cdef int i, rank
+        cdef list ranked = []
+        for i in range(self.game.generate(moves)):
+            candidate.move = moves[i]
+            self.game.classify(&candidate, 1)
+            rank = candidate.rank + random_below(&seed, RANK_NOISE)
+            if not self.game.gains_at_least(moves[i], 0):
+                rank = random_below(&seed, RANK_NOISE) - RANK_NOISE // 2
+            elif candidate.victim:
+                rank += RANK_NOISE // 2
+            ranked.append(<int64_t> -rank * 65536 + moves[i])
+        ranked.sort()
+        return [self.game.format_code(number & 65535) for number in ranked[:count]]
 
     def label(self, list line, int score, bint whole):
         """Label a position of `line`, whose `score` is for the player to move now.

@@ -6,14 +6,15 @@ import pytest
 from engine.games import new_game
 from engine.games.network import KERNELS, Architecture
 from engine.learn.dataset import Dataset
-from engine.learn.shards import labelled, pack, read_shard, stack
+from engine.learn.shards import labelled, pack, read_held_out, read_training, stack, without_padding
 from ext.learn.labels import SCORE, Walk
 
 torch = pytest.importorskip("torch")
 
 from engine.learn.fitting import Fitter, Settings  # noqa: E402
 from engine.learn.gradients import Compiled, autograd  # noqa: E402
-from engine.learn.model import Model  # noqa: E402
+from engine.learn.model import Model, add_rows, add_rows_by_product  # noqa: E402
+from engine.learn.window import Window  # noqa: E402
 
 
 def random_shard(path, spec, games=6):
@@ -37,19 +38,21 @@ def dataset(folder, spec, games):
     return Dataset(new_game(spec).network_encoding, [random_shard(folder / "shard", spec, games)])
 
 
-def random_model(spec, hybrid=True, encoding=None):
+def random_model(spec, hybrid=True, encoding=None, hidden=0):
     torch.manual_seed(0)
-    model = Model(Architecture(encoding or new_game(spec).network_encoding, 64, 2), hybrid)
+    model = Model(Architecture(encoding or new_game(spec).network_encoding, 64, 2, hidden), hybrid)
     for weights in model.parameters():
         weights.data += 0.03 * torch.randn_like(weights) * weights.requires_grad
     return model
 
 
 @pytest.mark.parametrize("spec", ["chess", "connect-four"])
-@pytest.mark.parametrize("hybrid", [True, False])
-def test_whole_numbers_agree_with_the_float_model(tmp_path, spec, hybrid):
-    path, model = random_shard(tmp_path / "shard", spec), random_model(spec, hybrid)
-    training, held_out = read_shard(path)
+@pytest.mark.parametrize(("hybrid", "hidden"), [(True, 0), (False, 0), (False, 16)])
+def test_whole_numbers_agree_with_the_float_model(tmp_path, spec, hybrid, hidden):
+    path, model = random_shard(tmp_path / "shard", spec), random_model(spec, hybrid, hidden=hidden)
+    if hidden:
+        model.second.hidden_outputs.data *= 10  # so that a mistake in it would show
+    training, held_out = read_training(path), read_held_out(path)
     floats = model(torch.as_tensor(stack([held_out, training]))).detach().clamp(-2400, 2400).numpy()
     evaluator = model.quantised().attach(new_game(spec))
     errors = np.abs(floats - [evaluator.evaluate(game) for game, _ in labelled(path)])
@@ -61,7 +64,7 @@ def test_whole_numbers_agree_with_the_float_model(tmp_path, spec, hybrid):
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_compiled_gradients_equal_autograd(tmp_path, kernel, monkeypatch):
     monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
-    rows = torch.as_tensor(read_shard(random_shard(tmp_path / "shard", "chess", 8))[0])
+    rows = torch.as_tensor(read_training(random_shard(tmp_path / "shard", "chess", 8)))
     ours, theirs = random_model("chess"), random_model("chess")
     assert Compiled(ours, kernel)(rows) == pytest.approx(autograd(theirs)(rows).item(), rel=1e-4)
     for one, other in zip(ours.parameters(), theirs.parameters(), strict=True):
@@ -69,11 +72,27 @@ def test_compiled_gradients_equal_autograd(tmp_path, kernel, monkeypatch):
         assert (one.grad - other.grad).abs().max() < 1e-3 * other.grad.abs().max()
 
 
-def test_a_fit_learns_and_resumes_as_if_unbroken(tmp_path):
+def test_the_product_that_a_gpu_takes_equals_the_sum_of_rows():
+    torch.manual_seed(0)
+    weights, buckets = torch.randn(4, 20, 8, requires_grad=True), torch.randint(3, (50,))
+    indices = torch.stack([torch.randperm(26)[:9] - 6 for _ in buckets])
+    sums = [add(weights, buckets, indices) for add in (add_rows, add_rows_by_product)]
+    torch.testing.assert_close(*sums)
+    torch.testing.assert_close(*(torch.autograd.grad(s.square().sum(), weights) for s in sums))
+
+
+def test_a_window_has_room_for_rows_that_are_longer_than_foreseen(tmp_path):
+    tables = [read_training(random_shard(tmp_path / "shard", "chess", games)) for games in (2, 4)]
+    window = Window(map(without_padding, tables), 1000, 0.1, torch.device("cpu"))
+    assert np.array_equal(window.table(torch.arange(len(window))), stack(tables))
+
+
+@pytest.mark.parametrize("hidden", [0, 8])
+def test_a_fit_learns_and_resumes_as_if_unbroken(tmp_path, hidden):
     data = dataset(tmp_path, "connect-four", 300)
 
     def fitter(**changes):
-        settings = Settings(width=64, hybrid=False, epochs=3, batch=256, **changes)
+        settings = Settings(width=64, hybrid=False, epochs=3, batch=256, hidden=hidden, **changes)
         return Fitter(data, settings, "cpu")
 
     whole, resumed = fitter(), fitter()
@@ -102,19 +121,19 @@ def test_damage_anywhere_in_the_weights_of_a_checkpoint_is_found(tmp_path):
 def test_an_epoch_has_every_row_once_however_little_memory_there_is(tmp_path, batch):
     paths = [random_shard(tmp_path / str(games), "connect-four", games) for games in range(1, 9)]
     data = Dataset(new_game("connect-four").encoding, paths, memory_mb=0.015)
-    fitter, windows = Fitter(data, Settings(width=64, batch=batch), "cpu"), list(data.windows(0))
+    fitter, windows = Fitter(data, Settings(width=64, batch=batch), "cpu"), data.windows(0)
     assert len(windows) > 2
-    assert max(len(rows) for rows, _ in windows) <= data.window_labels
-    assert sum(share for _, share in windows) == pytest.approx(1)
-    batches = (fitter.batches(torch.as_tensor(rows), torch.Generator()) for rows, _ in windows)
+    assert max(map(data.count, windows)) <= data.window_labels
+    batches = (fitter.batches(fitter.window_of(group), torch.Generator()) for group in windows)
     seen = stack([rows.numpy() for window in batches for rows in window])
-    expected = stack([read_shard(path)[0] for path in paths])
+    expected = stack([read_training(path) for path in paths])
     assert sorted(seen.tolist()) == sorted(expected.tolist())
 
 
-def test_a_larger_model_starts_as_the_network_that_it_is_given(tmp_path):
-    network = random_model("chess", encoding=new_game("chess").encoding).quantised()
-    larger = Model(Architecture(new_game("chess").network_encoding, 128, 4), hybrid=True)
+@pytest.mark.parametrize("hidden", [0, 8])
+def test_a_larger_model_starts_as_the_network_that_it_is_given(tmp_path, hidden):
+    network = random_model("chess", encoding=new_game("chess").encoding, hidden=hidden).quantised()
+    larger = Model(Architecture(new_game("chess").network_encoding, 128, 4, 16), hybrid=True)
     assert larger.encoding.planes > network.encoding.planes
     larger.start_from(network)
     evaluators = [each.attach(new_game("chess")) for each in (network, larger.quantised())]
@@ -140,7 +159,9 @@ def test_a_chess_checkpoint_of_version_1_gains_the_threat_planes(tmp_path, bucke
         for owner, key in (model, layer), (moments, "exp_avg"), (moments, "exp_avg_sq"):
             owner[key] = owner[key][part].clone()
     model["trusts"] = model.pop("classical_weights")
-    known = [len(data.whole), int(data.whole[:, 0].sum())]
+    rows = read_training(tmp_path / "shard")
+    known = [len(rows), int(rows[:, 0].sum())]
+    del fields["hidden"]
     torch.save([[1, fields, name, known], history, model, optimiser], path)
 
     fitter = Fitter(data, settings)
@@ -163,6 +184,6 @@ def test_validation_takes_whole_games(tmp_path):
         for column in 1, 2, 3:
             walks[-1].label([column], -number, True)
     (tmp_path / "shard").write_bytes(pack("connect-four", [""] * 45, walks))
-    training, held_out = read_shard(tmp_path / "shard")
+    training, held_out = read_training(tmp_path / "shard"), read_held_out(tmp_path / "shard")
     assert held_out[:, SCORE].tolist() == [0, 0, 0, 40, 40, 40]
     assert set(training[:, SCORE]) == set(range(45)) - {0, 40}

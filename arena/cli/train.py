@@ -14,12 +14,13 @@ app = typer.Typer()
 TEACHER = "What labels the positions: alphabeta:depth=6, or an engine as in uci:stockfish:depth=1."
 CLASSICAL = "Fit the weights of the classical chess evaluation, and no network."
 NETWORK_OPTIONS = (
-    "epochs width buckets hybrid batch rate decay start memory device calibration_games"
+    "epochs width buckets hidden hybrid batch rate decay start memory device calibration_games"
 )
 TEACHER_OPTIONS = (
-    "games teacher lines skip epochs buckets hybrid batch rate decay memory device classical "
-    "calibration_games"
+    "games teacher lines random_lines skip epochs buckets hidden hybrid batch rate decay memory "
+    "device classical calibration_games"
 )
+LABEL_OPTIONS = ["teacher", "lines", "random_lines", "skip"]
 CALIBRATION = "Quick games that fit a chess network's win rates; 0 for none."
 CPU_TIME = "Count the CPU time of all workers together, as on a busy machine."
 
@@ -53,12 +54,14 @@ def train(
     games: Annotated[int, data("How many the folder should hold; 0 for those it has.")] = 5000,
     teacher: Annotated[str, data(TEACHER)] = "alphabeta:depth=6",
     lines: Annotated[int, data("Moves labelled in each position.")] = 8,
+    random_lines: Annotated[bool, data("Draw those moves at random, which is quicker.")] = False,
     skip: Annotated[int, data("Depth of the quick play between those positions.")] = 3,
     concurrency: Annotated[int, data("How many processes to use.")] = 1,
     scheduler: Scheduler = None,
     epochs: Annotated[int, fit("Passes over the data; 0 only generates.")] = 10,
     width: Annotated[int, fit("Neurons for each player, a multiple of 64.")] = 128,
     buckets: Annotated[int, fit("Sets of input weights: up to 8 in chess, by the king.")] = 1,
+    hidden: Annotated[int, fit("Neurons in a second layer, a multiple of 8; 0 for none.")] = 0,
     hybrid: Annotated[bool, fit("Learn only what the game's own estimate misses.")] = True,
     batch: Annotated[int, fit("Positions in a step.")] = 4096,
     rate: Annotated[float, fit("The highest learning rate.")] = 0.003,
@@ -98,12 +101,12 @@ def train(
         raise ValueError(f"--classical fits no network, so leave out {', '.join(unused)}")
     if epochs == 0 and (unused := changed_options(context, NETWORK_OPTIONS.split()[1:])):
         note(f"--epochs 0 fits nothing, so this run does not use {', '.join(unused)}.")
-    if games == 0 and (unused := changed_options(context, ["teacher", "lines", "skip"])):
+    if games == 0 and (unused := changed_options(context, LABEL_OPTIONS)):
         note(f"--games 0 plays no games, so this run does not use {', '.join(unused)}.")
     if not new_game(game).uses_fen and changed_options(context, ["calibration_games"]):
         raise ValueError("only a chess network is calibrated, so leave out --calibration-games")
     game = new_game(game).spec
-    labelling = Labelling(game, parse_agent(teacher), lines, skip, seed)
+    labelling = Labelling(game, parse_agent(teacher), lines, skip, seed, random_lines)
     # Whatever would stop the fit must be found before hours go into games.
     if classical:
         from arena.training.classical import check_classical
@@ -112,7 +115,7 @@ def train(
     if fits_network := epochs != 0 and not classical:
         with needs_extra("train", "fitting"):
             from arena.training.course import Course, Settings
-        settings = Settings(width, buckets, hybrid, epochs, batch, rate, decay, seed)
+        settings = Settings(width, buckets, hybrid, epochs, batch, rate, decay, seed, hidden)
         course = Course(
             game,
             folder,

@@ -1,8 +1,11 @@
 """From a folder of labelled games to a network's file, with a checkpoint and a plot beside it."""
 
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import matplotlib  # noqa: F401 (if it is missing, that should show before the first epoch)
 
@@ -14,11 +17,9 @@ from engine.learn.dataset import MEMORY_MB, Dataset
 from engine.learn.fitting import Epoch, Fitter, Settings, choose_device
 from engine.learn.model import check_start
 from engine.learn.plots import Panel, draw
-from engine.learn.shards import Table, encoding_of, read_shard, shards_in
+from engine.learn.shards import encoding_of, shards_in
 
 __all__ = ["Course", "Settings"]
-
-READ_AHEAD = 16  # shards
 
 
 class Course:
@@ -54,14 +55,14 @@ class Course:
 
     def run(self, concurrency: int = 1) -> Iterator[Epoch]:
         with open_workers(concurrency) as workers:
-            shards, read = shards_in(self.folder / "data"), partial(read_shards, workers)
-            data = Dataset(self.encoding, shards, self.memory_mb, read)
+            shards, mapper = shards_in(self.folder / "data"), partial(map_in_order, workers)
+            data = Dataset(self.encoding, shards, self.memory_mb, mapper)
             fitter = Fitter(data, self.settings, self.device, self.start)
             for epoch in fitter.run(self.folder / "checkpoint.pt"):
                 self.plot(fitter.history)
                 yield epoch
         loss = fitter.history[-1].validation_loss
-        notes = f"{sum(data.labels.values())} labels, {self.settings}, validation loss {loss:.6f}"
+        notes = f"{data.count(shards)} labels, {self.settings}, validation loss {loss:.6f}"
         if self.start:
             notes += f"; started from: {self.start.notes}"
         network = fitter.model.quantised(notes)
@@ -79,8 +80,13 @@ class Course:
         draw(self.folder / "loss.svg", "epoch", numbers, [Panel("mean squared error", lines)])
 
 
-def read_shards(workers: Workers, paths: Sequence[Path]) -> Iterator[tuple[Table, Table]]:
+def map_in_order(
+    workers: Workers, read: Callable[[Path], Any], paths: Sequence[Path]
+) -> Iterator[Any]:
     """In order, so that a fit is the same on any workers."""
-    for first in range(0, len(paths), READ_AHEAD):
-        jobs = [workers.submit(read_shard, path) for path in paths[first : first + READ_AHEAD]]
-        yield from (job.result() for job in jobs)
+    jobs = deque[Future[Any]]()
+    for path in paths:
+        jobs.append(workers.submit(read, path))
+        if len(jobs) >= workers.capacity:
+            yield jobs.popleft().result()
+    yield from (job.result() for job in jobs)

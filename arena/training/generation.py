@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from arena.agents import AgentSpec
 from arena.event import new_match
@@ -33,9 +34,9 @@ from engine.support.writing import output_file
 
 SHARD_GAMES = 500
 MOST_GAMES = SHARD_GAMES * 10**6
-LONGEST_GAME = 300
+LONGEST_GAME = 160
 LONGEST_SHUFFLE = 24  # plies without progress, by the game's halfmove clock
-DECISIVE = 900
+DECISIVE = 700
 # Each game draws how much chance there is in choosing a line, and how much more for each point
 # of a lead. A leader that errs keeps the game close, where labels say the most.
 NOISES = (3, 8, 15, 30)
@@ -51,6 +52,8 @@ class Labelling:
     skip: int = 3
     """The plies of quick play between questions, since neighbouring positions teach the same."""
     seed: int = 0
+    random_lines: bool = False
+    """Label moves that are drawn at random, so that the teacher need not look at the others."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.lines <= 256 or not 0 <= self.skip <= 8:
@@ -142,7 +145,10 @@ def play_game(
     is_static = labelling.teacher.limits.depth == 1
     was_decisive = False
     while is_instructive(game):
-        lines = teacher.best_lines(game)
+        only = None
+        if labelling.random_lines:
+            only = walk.draw_moves(labelling.lines, chance.getrandbits(64))
+        lines = teacher.best_lines(game, only)
         if not lines:
             raise ValueError(f"the teacher gave no score with a line of play for {game.position}")
         best = lines[0][0]
@@ -153,8 +159,15 @@ def play_game(
         was_decisive = abs(best) > DECISIVE
         walk.follow()
         if labelling.skip:
-            walk.skip(quick.search(game, Budget(depth=labelling.skip)).pv[: labelling.skip + 1])
+            walk.skip(quick_line(game, quick, labelling.skip))
     return walk
+
+
+def quick_line(game: Game, quick: Engine, depth: int) -> list[Any]:
+    """It leaves the leader to move, who then makes the careless choice."""
+    result = quick.search(game, Budget(depth=depth))
+    line = result.pv[: depth + 1]
+    return line[:-1] if len(line) % 2 == (result.score > 0) else line
 
 
 def is_instructive(game: Game) -> bool:

@@ -36,7 +36,8 @@ def open_teacher(spec: AgentSpec, game: Game, lines: int) -> Iterator["Teacher"]
 class Teacher:
     knows_chess960 = True
 
-    def best_lines(self, game: Game) -> Lines:
+    def best_lines(self, game: Game, only: list[str] | None = None) -> Lines:
+        """The best among all moves, or `only` among these."""
         raise NotImplementedError
 
 
@@ -44,8 +45,8 @@ class SearchTeacher(Teacher):
     def __init__(self, agent: SearchAgent, clock: Clock, lines: int) -> None:
         self.searcher, self.clock, self.lines = agent.searcher, clock, lines
 
-    def best_lines(self, game: Game) -> Lines:
-        result = self.searcher.search(game, self.clock.budget(), lines=self.lines)
+    def best_lines(self, game: Game, only: list[str] | None = None) -> Lines:
+        result = self.searcher.search(game, self.clock.budget(), lines=self.lines, only=only)
         return [(line.score, line.pv) for line in result.lines]
 
 
@@ -54,16 +55,17 @@ class UciTeacher(Teacher):
 
     def __init__(self, agent: UciAgent, lines: int) -> None:
         self.agent, self.clock = agent, Clock(agent.spec.limits)
-        self.go = f"go{go_arguments(self.clock, 0)}\n"
+        self.go = f"go{go_arguments(self.clock, 0)}"
         self.knows_chess960 = "uci chess960" in agent.offered
         self.chess960 = False
         self.preamble = agent.setoption("MultiPV", lines) if lines > 1 else ""
 
-    def best_lines(self, game: Game) -> Lines:
+    def best_lines(self, game: Game, only: list[str] | None = None) -> Lines:
         if self.chess960 != (game.spec == "chess960"):
             self.chess960 = not self.chess960
             self.preamble += self.agent.setoption("UCI_Chess960", self.chess960)
-        question, self.preamble = f"{self.preamble}position fen {game.position}\n{self.go}", ""
+        go = f"{self.go} searchmoves {' '.join(only)}" if only else self.go
+        question, self.preamble = f"{self.preamble}position fen {game.position}\n{go}\n", ""
         try:
             answer = self.agent.ask(question, BESTMOVE, self.clock.allowed)[0].string
         except Forfeit as fault:

@@ -14,7 +14,7 @@ from engine.games.chess.board import ChessBoard
 from engine.games.chess.search_settings import SEARCH_SETTINGS
 from engine.games.chess.starts import SHUFFLED, random_board
 from engine.games.chess.weights import load_weights
-from ext.games.chess.fen import Fen
+from ext.games.chess.fen import Fen, placement_of
 from ext.games.chess.rules import ChessRules
 from ext.games.knowledge import HumanPolicy
 from ext.games.outcome import IllegalMoveError, PositionError
@@ -210,12 +210,12 @@ class Chess(ChessRules, ChessBoard):
     @property
     def start(self) -> str:
         if not self._first_fen:
-            self._first_fen = board_from(self._first_snapshot, self.first_ply).fen()
+            self._first_fen = fen_from(self._first_snapshot, self.first_ply)
         return self._first_fen
 
     @property
     def position(self) -> str:
-        return self.board(history=False).fen()
+        return fen_from(self.snapshot(), self.first_ply + self.ply)
 
     def set_position(self, text: str) -> None:
         self._begin_at_fen(text, self.chess960)
@@ -286,6 +286,15 @@ def board_from(snapshot: tuple[Any, ...], ply: int) -> chess.Board:
     board.turn, board.castling_rights, board.ep_square = not black_moves, castling, en_passant
     board.halfmove_clock, board.fullmove_number = halfmove_clock, 1 + ply // 2
     return board
+
+
+def fen_from(snapshot: tuple[Any, ...], ply: int) -> str:
+    """As python-chess writes it, but several times sooner."""
+    pieces, white, black_moves, castling, en_passant, halfmove_clock, _ = snapshot
+    rights = board_from(snapshot, ply).castling_xfen() if castling else "-"
+    passed = "-" if en_passant is None else chess.SQUARE_NAMES[en_passant]
+    turn, placement = "wb"[black_moves], placement_of(pieces, white)
+    return f"{placement} {turn} {rights} {passed} {halfmove_clock} {1 + ply // 2}"
 
 
 def spellings(text: str) -> list[str]:

@@ -13,6 +13,26 @@ DEFAULT_FIELDS = ["", "w", "-", "-", "0", "1"]
 SQUARES = {f"{'abcdefgh'[square % 8]}{square // 8 + 1}": square for square in range(64)}
 
 
+def placement_of(pieces, uint64_t white):
+    """The first field of a FEN, from a bitboard for each type of piece."""
+    cdef uint64_t[6] by_type = pieces
+    cdef char[72] text
+    cdef const char* letters = b"pnbrqkPNBRQK"
+    cdef int place, square, piece, length = 0, empty = 0
+    for place in range(64):
+        square, piece = place ^ 56, 0
+        while piece <= KING and not by_type[piece] >> square & 1:
+            piece += 1
+        empty += piece > KING
+        if empty and (piece <= KING or place % 8 == 7):
+            text[length], length, empty = ord("0") + empty, length + 1, 0
+        if piece <= KING:
+            text[length], length = letters[piece + 6 * (white >> square & 1)], length + 1
+        if place % 8 == 7:
+            text[length], length = ord("/"), length + 1
+    return text[:length - 1].decode("ascii")
+
+
 cdef class Fen:
     """The fields of a FEN, X-FEN or Shredder-FEN. Any but the first may be missing at the end."""
 

@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 
 import chess
 import pytest
@@ -10,10 +11,10 @@ from arena.event import new_match
 from arena.runner import run_event
 from arena.training import generation
 from arena.training.generation import Labelling, generate
-from arena.training.teachers import MATE, read_lines
+from arena.training.teachers import MATE, open_teacher, read_lines
 from arena.workers import Inline, open_workers
 from engine.games.chess import Chess
-from engine.learn.shards import labelled, pack, read_shard, shards_in
+from engine.learn.shards import labelled, pack, read_training, shards_in
 from ext.learn.labels import Walk
 
 LABELLING = Labelling("connect-four", parse_agent("alphabeta:depth=3"))
@@ -25,7 +26,7 @@ def train(*arguments):
 
 
 def contents(folder):
-    return [read_shard(path)[0].tobytes() for path in shards_in(folder)]
+    return [read_training(path).tobytes() for path in shards_in(folder)]
 
 
 def test_a_walk_gives_back_its_positions(tmp_path):
@@ -40,6 +41,25 @@ def test_a_walk_gives_back_its_positions(tmp_path):
     (tmp_path / "shard").write_bytes(pack("chess", [chess.STARTING_FEN], [walk]))
     read = [(" ".join(map(str, g.history)), score) for g, score in labelled(tmp_path / "shard")]
     assert read == [("e2e4 d7d5 e4d5", -10), ("d2d4", -30), ("d2d4 e7e5 e2e4 e5d4 d1d4", -40)]
+
+
+def test_drawn_moves_are_legal_and_seldom_lose_material():
+    game = Chess("4k3/8/4p3/3r4/8/8/8/3QK3 w - - 0 1")
+    draws = [Walk(game).draw_moves(4, seed) for seed in range(200)]
+    drawn = Counter(move for moves in draws for move in moves)
+    assert all(len(set(moves)) == 4 for moves in draws)
+    assert set(drawn) <= {move.uci() for move in game.board().legal_moves}
+    assert len(drawn) > 10
+    assert drawn["d1d5"] + drawn["d1d4"] < drawn["d1b3"]
+    assert len(Walk(game).draw_moves(99, 0)) == game.board().legal_moves.count()
+
+
+@pytest.mark.parametrize("teacher", ["alphabeta:depth=2", "uci:stockfish:depth=1"])
+def test_a_teacher_keeps_to_the_moves_that_it_is_given(teacher, program):
+    teacher = teacher.replace("stockfish", str(program("stockfish")))
+    with open_teacher(parse_agent(teacher), Chess(), 2) as opened:
+        lines = opened.best_lines(Chess(), ["g2g4", "b1a3"])
+    assert {str(line[0]) for _, line in lines} == {"g2g4", "b1a3"}
 
 
 def test_generation_resumes_and_is_the_same_on_any_workers(tmp_path, monkeypatch):
@@ -93,7 +113,7 @@ def test_wrong_data_is_named(tmp_path):
     for damaged in b"", b"text", good[:-40], good[:900] + bytes(50) + good[950:]:
         path.write_bytes(damaged)
         with pytest.raises(ValueError, match=r"000000\.npz is unusable"):
-            read_shard(path)
+            read_training(path)
 
 
 def test_the_last_exact_score_of_each_line_counts():

@@ -149,7 +149,8 @@ class Fitter(Descent):
         data, key = self.data, tuple(paths)
         if key not in self.kept:
             self.kept.clear()
-            self.kept[key] = Window(data.read(paths), data.count(paths), data.row_length, self.device)
+            shards, rows = data.read(paths), data.count(paths)
+            self.kept[key] = Window(shards, rows, data.row_length, self.device)
         return self.kept[key]
 
     def batches(self, window: Window, shuffler: torch.Generator) -> Iterator[Tensor]:

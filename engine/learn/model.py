@@ -100,7 +100,8 @@ class Model(nn.Module):
         buckets = rows[:, BUCKETS] * self.buckets // self.encoding.buckets
         indices = (features ^ rows[:, FLIPS, None]).flatten(0, 1)  # padding stays below 0
         sums = add_rows(self.inputs(), buckets.flatten(), indices)
-        neurons = nn.functional.hardtanh(sums + self.biases.to(sums.dtype), 0, 1).view(len(rows), -1)
+        neurons = nn.functional.hardtanh(sums + self.biases.to(sums.dtype), 0, 1)
+        neurons = neurons.view(len(rows), -1)
         by_phase = (neurons * neurons) @ self.outputs().T + self.offsets
         if self.second:
             by_phase = by_phase + self.second(neurons)

@@ -110,6 +110,7 @@ cdef class Game:
     cdef bint is_threatened(self) noexcept nogil  # in check: the estimate cannot be trusted
     cdef bint gains_at_least(self, Move move, int gain) noexcept nogil  # static exchange evaluation
     cdef bint can_pass(self) noexcept nogil  # null-move pruning is safe: zugzwang is unlikely
+    cdef bint can_repeat(self, int searched) noexcept nogil  # one move draws by repetition
     cdef void score_bounds(self, int* lowest, int* highest) noexcept nogil  # narrow them, if sure
     cdef uint64_t hash_after(self, Move move) noexcept nogil  # for prefetching, so it may be wrong
     cdef int structures(self, uint64_t* keys) noexcept nogil  # up to 4 keys for correction history

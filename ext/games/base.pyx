@@ -265,6 +265,9 @@ cdef class Game:
     cdef bint can_pass(self) noexcept nogil:
         return False
 
+    cdef bint can_repeat(self, int searched) noexcept nogil:
+        return False
+
     cdef void score_bounds(self, int* lowest, int* highest) noexcept nogil:
         """Raise `lowest` or lower `highest`. Wins are counted from this position."""
 

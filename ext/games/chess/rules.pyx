@@ -200,6 +200,14 @@ cdef class ChessRules(Game):
         # With only king and pawns, zugzwang is common.
         return several(self.now.colours[self.player] & ~self.now.pieces[PAWN])
 
+    cdef bint can_repeat(self, int searched) noexcept nogil:
+        """Whether a move leads to one of the last `searched` positions, which `status` draws."""
+        cdef int back
+        for back in range(3, min(self.now.reversible + 1, searched), 2):
+            if is_one_move_from(self.now, self.now - back):
+                return True
+        return False
+
     cdef uint64_t hash_after(self, Move move) noexcept nogil:
         return guess_key(self.now, move)
 
@@ -207,7 +215,8 @@ cdef class ChessRules(Game):
         keys[0] = self.now.pawn_key
         keys[1] = self.now.officer_keys[WHITE]
         keys[2] = self.now.officer_keys[BLACK]
-        return 3
+        keys[3] = scramble(self.now.pieces[KNIGHT] + 3 * self.now.pieces[BISHOP])
+        return 4
 
     cdef int scale_estimate(self, int estimate) noexcept nogil:
         # An advantage shrinks as the fifty-move rule draws near, which makes the winner hurry.
@@ -302,6 +311,15 @@ cdef inline uint64_t clock_key(int clock) noexcept nogil:
     if clock < 16:
         return 0
     return scramble(clock if clock >= FIFTY_MOVES - 12 else clock // 8)
+
+
+cdef inline bint is_one_move_from(const Position* now, const Position* then) noexcept nogil:
+    """For two positions with no capture or pawn move between them."""
+    cdef Bitboard ours = now.colours[now.side], moved = ours ^ then.colours[now.side]
+    if now.colours[1 - now.side] != then.colours[1 - now.side] or popcount(moved) != 2:
+        return False
+    cdef Move move = move_of(lowest_bit(moved & ours), lowest_bit(moved & ~ours), PLAIN)
+    return guess_key(now, move) == then.key and is_legal_move(now, move)
 
 
 cdef bint can_mate(const Position* position, int colour) noexcept nogil:

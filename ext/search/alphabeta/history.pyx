@@ -48,7 +48,9 @@ cdef class History:
         """A bonus for the move that cut off, and a malus for those that were tried before it."""
         cdef const Settings* s = self.settings
         cdef int i, malus = min(s.malus_per_depth * node.depth, s.malus_limit)
-        cdef bint is_surprise = not node.threatened and node.frame.estimate < node.best - s.surprise
+        cdef bint is_surprise = (
+            not node.threatened and node.best > node.frame.estimate + s.surprise_margin
+        )
         self.reward(node.frame, &node.best_move, self.bonus(node.depth + is_surprise))
         if not node.best_move.victim:
             node.frame.killer = node.best_move.move

@@ -32,10 +32,10 @@ from ext.search.alphabeta.scale cimport (
 )
 from ext.search.alphabeta.selective cimport (
     PROBCUT_REDUCTION, WHOLE_PLY, base_reduction, could_be_singular, exchange_prunes,
-    extra_reduction, futility_prunes, hindsight, history_prunes, internal_reduction_applies,
-    late_move_pruning_applies, may_prune_moves, null_move_applies, null_move_depth,
-    quiescence_count_prunes, quiescence_futility_prunes, razoring_applies, reverse_futility_prunes,
-    seems_singular, table_probcut_applies, toward_beta,
+    extra_reduction, forcing_futility_prunes, futility_prunes, hindsight, history_prunes,
+    internal_reduction_applies, late_move_pruning_applies, may_prune_moves, null_move_applies,
+    null_move_depth, quiescence_count_prunes, quiescence_futility_prunes, razoring_applies,
+    reverse_futility_prunes, seems_singular, table_probcut_applies, toward_beta,
 )
 from ext.search.alphabeta.steps cimport (
     evaluate_node, finish_node, is_left_out, is_playable, known_score, mark_no_move, open_node,
@@ -206,7 +206,7 @@ cdef int search(
         self.guesses = guesses  # one certain refutation is a proof, whatever was tried before it
     if Searcher is AlphaBeta:
         if self.guesses != guesses and frame.ply:
-            node.best = toward_beta(node.best, beta, s.fail_high_doubt // (1 + node.depth))
+            node.best = toward_beta(node.best, beta, s.fail_high_discount // (1 + node.depth))
         finish_node(self, &node, self.guesses == guesses)
     else:
         finish_proof_node(self, &node, self.guesses == guesses)
@@ -391,7 +391,7 @@ cdef int quiesce(AlphaBeta self, Frame* frame, int alpha, int beta) except FAILE
             picker.skip_quiet = True  # one evasion that does not lose is enough
     if node.best == -INFINITE:
         return final_score(self.game.status_without_moves(), frame.ply)
-    node.best = toward_beta(node.best, beta, s.quiescence_doubt)
+    node.best = toward_beta(node.best, beta, s.quiescence_discount)
     store_entry(self, &node, AT_LEAST if node.best >= beta else AT_MOST, False)
     return node.best
 
@@ -406,7 +406,7 @@ cdef inline int forward_pruning(AlphaBeta self, Node* node) except FAILED nogil:
     if is_decided(node.beta) or node.frame.ply == 0:
         return NO_SCORE
     if reverse_futility_prunes(s, node):
-        return toward_beta(node.refined_estimate, node.beta, s.reverse_futility_doubt)
+        return toward_beta(node.refined_estimate, node.beta, s.reverse_futility_discount)
     if razoring_applies(s, node):
         score = quiesce(self, node.frame, node.alpha, node.beta)
         return score if score <= node.alpha else NO_SCORE
@@ -487,6 +487,8 @@ cdef inline bint is_pruned(
             return True
         if history_prunes(s, node, history_score):
             return True
+    elif not move.threatens and forcing_futility_prunes(s, node, self.game, move, depth):
+        return True
     return exchange_prunes(s, node, self.game, move, depth)
 
 

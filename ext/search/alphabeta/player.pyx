@@ -155,6 +155,7 @@ cdef int search_line(Player self, int line, int depth) except -1 nogil:
             break
         width += 1 + width * s.aspiration_growth // 100
         if score <= alpha:
+            beta = beta if beta == INFINITE else max((alpha + beta) // 2, alpha + 2)
             alpha, reduction = -INFINITE if is_decided(score - width) else score - width, 0
         else:
             beta = INFINITE if is_decided(score + width) else score + width

@@ -108,6 +108,19 @@ cdef inline bint futility_prunes(const Settings* s, const Node* node, int depth)
     )
 
 
+cdef inline bint forcing_futility_prunes(
+    const Settings* s, const Node* node, Game game, const Candidate* move, int depth
+) noexcept nogil:
+    """The same for a forcing move that wins too little."""
+    if not futility_prunes(s, node, depth):
+        return False
+    cdef int needed = (
+        node.alpha - node.frame.estimate - s.futility_base - s.futility_per_depth * depth
+        - s.futility_forcing_margin
+    )
+    return needed > 0 and not game.gains_at_least(move.move, needed)
+
+
 cdef inline bint history_prunes(
     const Settings* s, const Node* node, int history_score
 ) noexcept nogil:

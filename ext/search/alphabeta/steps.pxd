@@ -62,6 +62,10 @@ cdef inline int known_score(AlphaBeta self, Node* node) except FAILED nogil:
         score = bounded_score(self, node)
         if score != NO_SCORE:
             return score
+    if s.upcoming_repetition and node.beta <= 0 and not node.is_pv and node.excluded == NO_MOVE:
+        if self.game.can_repeat(ply):
+            self.guesses += 1  # it depends on the path
+            return 0
     return table_score(self, node)
 
 

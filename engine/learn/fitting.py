@@ -84,8 +84,7 @@ class Descent:
             {"params": [weights for weights in self.model.parameters() if weights is not own]},
         ]
         self.optimiser = torch.optim.AdamW(groups, weight_decay=settings.decay, fused=True)
-        self.is_compiled = device.type == "cpu" and not settings.hidden
-        self.backward = Compiled(self.model) if self.is_compiled else autograd(self.model)
+        self.backward = Compiled(self.model) if device.type == "cpu" else autograd(self.model)
 
     def scale_rate(self, share: float) -> None:
         for group in self.optimiser.param_groups:
@@ -155,7 +154,7 @@ class Fitter(Descent):
 
     def batches(self, window: Window, shuffler: torch.Generator) -> Iterator[Tensor]:
         """Every row once, in shuffled runs of neighbours."""
-        longest = LONGEST_RUN if self.is_compiled else 1
+        longest = LONGEST_RUN if self.device.type == "cpu" else 1
         run = min(max(self.settings.batch // FEWEST_RUNS, 1), longest)
         runs = torch.randperm(math.ceil(len(window) / run), generator=shuffler, device=self.device)
         for chosen in torch.split(runs, self.settings.batch // run) if len(window) else ():

@@ -12,8 +12,8 @@ from ext.backbone.bits cimport lowest_bit
 from ext.games.base cimport CHANCE, FAILED, MAX_PLANES, MAX_PLY, Features, Game
 from ext.learn.inputs cimport InputReader
 from ext.learn.kernel cimport (
-    CACHE_LINE, HIDDEN_ONE, HIDDEN_STEP, MAX_WIDTH, ONE, OUTPUT_ONE, POINTS, POINTS_PER_LOGIT,
-    PRODUCT_ONE, WIDTH_STEP, Accumulator, Changes, Kernel, aligned,
+    CACHE_LINE, HIDDEN_ONE, HIDDEN_STEP, MAX_HIDDEN, MAX_WIDTH, ONE, OUTPUT_ONE, POINTS,
+    POINTS_PER_LOGIT, PRODUCT_ONE, WIDTH_STEP, Accumulator, Changes, Kernel, aligned,
 )
 from ext.search.evaluator cimport Evaluator
 from ext.search.past_chance cimport estimate_past_chance
@@ -22,7 +22,6 @@ from ext.backbone.memory import mapped
 
 cdef enum:
     LARGEST_ESTIMATE = 2400  # below the scores of the wins that a game knows
-    MAX_HIDDEN = 64
     MAX_BUCKETS = 16
     MAX_PHASES = 16
 

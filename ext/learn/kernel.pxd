@@ -16,6 +16,7 @@ cdef enum:
     CACHE_LINE = 64
     WIDTH_STEP = 64
     MAX_WIDTH = 4096
+    MAX_HIDDEN = 64
     HIDDEN_STEP = 8
 
 

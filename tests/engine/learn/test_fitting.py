@@ -62,10 +62,11 @@ def test_whole_numbers_agree_with_the_float_model(tmp_path, spec, hybrid, hidden
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
-def test_compiled_gradients_equal_autograd(tmp_path, kernel, monkeypatch):
+@pytest.mark.parametrize("hidden", [0, 16])
+def test_compiled_gradients_equal_autograd(tmp_path, kernel, hidden, monkeypatch):
     monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
     rows = torch.as_tensor(read_training(random_shard(tmp_path / "shard", "chess", 8)))
-    ours, theirs = random_model("chess"), random_model("chess")
+    ours, theirs = (random_model("chess", hidden=hidden) for _ in range(2))
     assert Compiled(ours, kernel)(rows) == pytest.approx(autograd(theirs)(rows).item(), rel=1e-4)
     for one, other in zip(ours.parameters(), theirs.parameters(), strict=True):
         assert other.grad.abs().max() > 0

@@ -34,6 +34,6 @@ def fit_classical(folder: Path, seed: int = 0) -> Path:
 
 def sample(data: Path, chance: Random) -> Iterator[tuple[Chess, int]]:
     for path in shards_in(data):
-        for game, score in labelled(path):
+        for game, score in labelled(path, only_quiet=True):
             if chance.random() < SAMPLED and abs(score) < LOPSIDED and isinstance(game, Chess):
                 yield game, score

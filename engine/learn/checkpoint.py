@@ -3,6 +3,7 @@
 import io
 import pickle
 import zipfile
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -72,7 +73,7 @@ def from_version_1(checkpoint: Checkpoint, data: Dataset) -> Checkpoint:
     Chess had fewer planes. The weights of the added ones begin at zero.
     """
     (settings, encoding, known), _, model, optimiser = checkpoint
-    tables = filter(len, data.mapper(read_training, data.paths))
+    tables = filter(len, data.mapper(partial(read_training, only_quiet=False), data.paths))
     sizes = [(len(rows), int(rows[:, SCORE].sum())) for rows in tables]
     is_same = known == [sum(column) for column in zip(*sizes, strict=True)]
     model["classical_weights"] = model.pop("trusts")

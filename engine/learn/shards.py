@@ -111,14 +111,14 @@ def walks_in(shard: Any, step: int = 1) -> Iterator[tuple[Any, ...]]:
 def read_held_out(path: Path) -> Table:
     """The rows for validation. A game's positions are alike, so it goes there whole."""
     with opened(path) as shard:
-        return stack([Reader(*walk).table() for walk in walks_in(shard, HELD_OUT)])
+        return stack([Reader(*walk, only_quiet=True).table() for walk in walks_in(shard, HELD_OUT)])
 
 
-def read_training(path: Path) -> Table:
+def read_training(path: Path, only_quiet: bool = True) -> Table:
     """All the other rows."""
     with opened(path) as shard:
         walks = (walk for number, walk in enumerate(walks_in(shard)) if number % HELD_OUT)
-        return stack([Reader(*walk).table() for walk in walks])
+        return stack([Reader(*walk, only_quiet=only_quiet).table() for walk in walks])
 
 
 def read_packed(encoding: Encoding, path: Path) -> Packed:
@@ -139,11 +139,11 @@ def without_padding(table: Table) -> Packed:
     return Packed(table[is_used], is_used.sum(1, dtype=np.int16))
 
 
-def labelled(path: Path) -> Iterator[tuple[Game, int]]:
+def labelled(path: Path, only_quiet: bool = False) -> Iterator[tuple[Game, int]]:
     """Each position with its score for the player to move. A game is reused, so copy to keep it."""
     with opened(path) as shard:
         for game, *columns in walks_in(shard):
-            for score in Reader(game, *columns):
+            for score in Reader(game, *columns, only_quiet=only_quiet):
                 yield game, score
 
 

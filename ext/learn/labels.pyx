@@ -103,7 +103,11 @@ cdef bint is_calm(Game game, Move move) except -1:
 
 
 cdef class Reader:
-    """Takes `game` along a stored walk. It stops at each label that a search might estimate."""
+    """Takes `game` along a stored walk. It stops at each label that a search might estimate.
+
+    Where a forcing move wins material, a teacher's score sometimes counts that move and sometimes
+    does not. Such labels are mostly noise, so `only_quiet` leaves them out.
+    """
 
     cdef Game game
     cdef const uint8_t[::1] backs, forwards
@@ -111,11 +115,12 @@ cdef class Reader:
     cdef const int16_t[::1] scores
     cdef Py_ssize_t label, played
     cdef int score  # for the player to move
+    cdef bint only_quiet
 
-    def __cinit__(self, Game game not None, backs, forwards, moves, scores):
+    def __cinit__(self, Game game not None, backs, forwards, moves, scores, bint only_quiet):
         if not (len(backs) == len(forwards) == len(scores) and np.sum(forwards) == len(moves)):
             raise ValueError("its columns do not match")
-        self.game = game
+        self.game, self.only_quiet = game, only_quiet
         self.backs, self.forwards, self.moves, self.scores = backs, forwards, moves, scores
 
     def __iter__(self):
@@ -147,7 +152,7 @@ cdef class Reader:
             self.walk(self.backs[self.label], self.forwards[self.label])
             self.score = self.scores[self.label] * (1 - 2 * game.player)
             self.label += 1
-            if needs_model(game):
+            if needs_model(game) and not (self.only_quiet and can_win_material(game)):
                 # The search scales every estimate itself, so a model must not learn to.
                 scale = game.scale_estimate(LARGEST_SCORE)
                 self.score = clipped(self.score * LARGEST_SCORE // scale)
@@ -200,6 +205,15 @@ cdef class Rows:
         cells.fill(-1)
         self.count, self.widest = 0, FIRST_FEATURE
         return table
+
+
+cdef bint can_win_material(Game game) except -1:
+    cdef Move[MAX_MOVES] moves
+    cdef int i
+    for i in range(game.generate_forcing(moves)):
+        if game.gains_at_least(moves[i], 1):
+            return True
+    return False
 
 
 cdef bint needs_model(Game game) except -1:

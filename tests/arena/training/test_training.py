@@ -43,6 +43,16 @@ def test_a_walk_gives_back_its_positions(tmp_path):
     assert read == [("e2e4 d7d5 e4d5", -10), ("d2d4", -30), ("d2d4 e7e5 e2e4 e5d4 d1d4", -40)]
 
 
+def test_a_fit_leaves_out_positions_in_which_a_capture_wins_material(tmp_path):
+    walk, path = Walk(Chess()), tmp_path / "shard"
+    walk.label(["e2e4", "d7d5"], 10, True)  # an even exchange
+    walk.label(["e2e4", "g8f6", "a2a3"], 20, True)  # a free pawn
+    path.write_bytes(pack("chess", [chess.STARTING_FEN] * 2, [walk] * 2))
+    assert [score for _, score in labelled(path)] == [10, -20] * 2
+    assert [score for _, score in labelled(path, only_quiet=True)] == [10] * 2
+    assert len(read_training(path)) == 1
+
+
 def test_drawn_moves_are_legal_and_seldom_lose_material():
     game = Chess("4k3/8/4p3/3r4/8/8/8/3QK3 w - - 0 1")
     draws = [Walk(game).draw_moves(4, seed) for seed in range(200)]

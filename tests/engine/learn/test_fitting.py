@@ -55,7 +55,8 @@ def test_whole_numbers_agree_with_the_float_model(tmp_path, spec, hybrid, hidden
     training, held_out = read_training(path), read_held_out(path)
     floats = model(torch.as_tensor(stack([held_out, training]))).detach().clamp(-2400, 2400).numpy()
     evaluator = model.quantised().attach(new_game(spec))
-    errors = np.abs(floats - [evaluator.evaluate(game) for game, _ in labelled(path)])
+    wholes = [evaluator.evaluate(game) for game, _ in labelled(path, only_quiet=True)]
+    errors = np.abs(floats - wholes)
     assert floats.std() > 10
     assert errors.mean() < 3
     assert errors.max() < 10
@@ -160,7 +161,7 @@ def test_a_chess_checkpoint_of_version_1_gains_the_threat_planes(tmp_path, bucke
         for owner, key in (model, layer), (moments, "exp_avg"), (moments, "exp_avg_sq"):
             owner[key] = owner[key][part].clone()
     model["trusts"] = model.pop("classical_weights")
-    rows = read_training(tmp_path / "shard")
+    rows = read_training(tmp_path / "shard", only_quiet=False)
     known = [len(rows), int(rows[:, 0].sum())]
     del fields["hidden"]
     torch.save([[1, fields, name, known], history, model, optimiser], path)

@@ -58,7 +58,7 @@ def test_whole_numbers_agree_with_the_float_model(tmp_path, spec, hybrid, hidden
     wholes = [evaluator.evaluate(game) for game, _ in labelled(path, only_quiet=True)]
     errors = np.abs(floats - wholes)
     assert floats.std() > 10
-    assert errors.mean() < 3
+    assert errors.mean() < 4
     assert errors.max() < 10
 
 

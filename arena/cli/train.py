@@ -14,10 +14,10 @@ app = typer.Typer()
 TEACHER = "What labels the positions: alphabeta:depth=6, or an engine as in uci:stockfish:depth=1."
 CLASSICAL = "Fit the weights of the classical chess evaluation, and no network."
 NETWORK_OPTIONS = (
-    "epochs width buckets hidden hybrid batch rate decay start memory device calibration_games"
+    "epochs width buckets hybrid batch rate decay start memory device calibration_games"
 )
 TEACHER_OPTIONS = (
-    "games teacher lines random_lines skip epochs buckets hidden hybrid batch rate decay memory "
+    "games teacher lines random_lines skip epochs buckets hybrid batch rate decay memory "
     "device classical calibration_games"
 )
 LABEL_OPTIONS = ["teacher", "lines", "random_lines", "skip"]
@@ -61,7 +61,6 @@ def train(
     epochs: Annotated[int, fit("Passes over the data; 0 only generates.")] = 10,
     width: Annotated[int, fit("Neurons for each player, a multiple of 64.")] = 128,
     buckets: Annotated[int, fit("Sets of input weights: up to 8 in chess, by the king.")] = 1,
-    hidden: Annotated[int, fit("Neurons in a second layer, a multiple of 8; 0 for none.")] = 0,
     hybrid: Annotated[bool, fit("Learn only what the game's own estimate misses.")] = True,
     batch: Annotated[int, fit("Positions in a step.")] = 4096,
     rate: Annotated[float, fit("The highest learning rate.")] = 0.003,
@@ -115,7 +114,7 @@ def train(
     if fits_network := epochs != 0 and not classical:
         with needs_extra("train", "fitting"):
             from arena.training.course import Course, Settings
-        settings = Settings(width, buckets, hybrid, epochs, batch, rate, decay, seed, hidden)
+        settings = Settings(width, buckets, hybrid, epochs, batch, rate, decay, seed)
         course = Course(
             game,
             folder,

@@ -24,7 +24,7 @@ KERNELS = usable_kernels()
 """The builds of the arithmetic that this processor can run, the fastest first."""
 
 MAGIC = b"PLYGROUND-NNUE\n"
-VERSION = 4  # 2 added an encoding's `inputs`, 3 the win rates, and 4 the second layer
+VERSION = 3  # before 3 there are no win rates, and before 2 an encoding has no `inputs`
 PREFIX = struct.Struct(f"<{len(MAGIC)}sHI")  # then the version, and the CRC-32 of all the rest
 LARGEST_FILE = 300 * 2**20
 

@@ -14,7 +14,7 @@ from engine.learn.shards import read_training
 from engine.support.writing import write_whole
 from ext.learn.labels import SCORE
 
-CHECKPOINT_VERSION = 3
+CHECKPOINT_VERSION = 2
 DAMAGE = (RuntimeError, ValueError, TypeError, EOFError, pickle.UnpicklingError, zipfile.BadZipFile)
 
 
@@ -62,8 +62,6 @@ def load_checkpoint(path: Path, data: Dataset) -> Checkpoint:
     if len(states) != len(Checkpoint._fields) - 1:
         raise damaged(path)
     checkpoint = Checkpoint(identity, *states)
-    if version < 3:
-        identity[0]["hidden"] = 0
     return from_version_1(checkpoint, data) if version == 1 else checkpoint
 
 

@@ -39,7 +39,6 @@ class Settings:
     rate: float = 0.003
     decay: float = 0.3
     seed: int = 0
-    hidden: int = 0
 
     def __post_init__(self) -> None:
         for name in ("epochs", "batch", "rate"):
@@ -49,7 +48,7 @@ class Settings:
             raise ValueError(f"decay must be 0 or more, not {self.decay}")
 
     def architecture(self, encoding: Encoding) -> Architecture:
-        return Architecture(encoding, self.width, self.buckets, self.hidden)
+        return Architecture(encoding, self.width, self.buckets)
 
 
 class Epoch(NamedTuple):

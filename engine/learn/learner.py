@@ -49,8 +49,9 @@ class Learner:
         # A user's `evaluate` is left out, so that a subclass may change it.
         self.is_hybrid, self.start, self.seed = not encoding.inputs, start, seed
         buckets = start.buckets if start else encoding.buckets if encoding.buckets == 2 else 1
-        width, hidden = WIDTH if width is None else width, start.hidden if start else 0
-        settings = Settings(width, buckets, self.is_hybrid, 1, BATCH, RATE, DECAY, seed, hidden)
+        settings = Settings(
+            WIDTH if width is None else width, buckets, self.is_hybrid, 1, BATCH, RATE, DECAY, seed
+        )
         torch.set_num_threads(1)  # batches are small, and the other cores are for games
         self.descent = Descent(encoding, settings, torch.device("cpu"), start)
         self.history: list[tuple[Any, ...]] = []

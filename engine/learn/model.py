@@ -5,13 +5,12 @@ from torch import Tensor, nn
 
 from engine.learn.network import Network
 from ext.learn.architecture import Architecture
-from ext.learn.inference import LIMITS, LOSS_SCALE, OUTPUT_SCALE, SCORE_SCALE
+from ext.learn.inference import LOSS_SCALE, OUTPUT_SCALE, SCORE_SCALE
 from ext.learn.labels import BUCKETS, ESTIMATE, FEATURES, FLIPS, PHASE, SCORE
 
 BLUR = 2.0  # in cells
 LARGEST_INPUT = 2.0  # so that the sum of 60 fits in 16 bits, even if all are as large
 LARGEST_OUTPUT = 127 / OUTPUT_SCALE
-LARGEST_HIDDEN = 2.0  # so that a hidden neuron's sum fits in 32 bits
 
 
 class Model(nn.Module):
@@ -25,8 +24,7 @@ class Model(nn.Module):
         super().__init__()
         architecture.check()
         self.architecture = architecture
-        encoding, width, buckets, hidden = architecture
-        self.encoding, self.width, self.buckets = encoding, width, buckets
+        self.encoding, self.width, self.buckets = encoding, width, buckets = architecture
         self.shared_inputs = nn.Parameter(0.03 * torch.randn(encoding.planes, 64, width))
         self.blur = nn.Buffer(blur(encoding.stride), persistent=False)
         layers = buckets + (buckets > 1)  # the one beyond the buckets is added to each of them
@@ -37,7 +35,6 @@ class Model(nn.Module):
         self.own_outputs = nn.Parameter(torch.zeros(encoding.phases, 2 * width))
         self.offsets = nn.Parameter(torch.zeros(encoding.phases))
         self.classical_weights = nn.Parameter(torch.full((encoding.phases,), float(hybrid)), hybrid)
-        self.second = SecondLayer(encoding.phases, width, hidden) if hidden else None
 
     @torch.no_grad()
     def start_from(self, network: Network) -> None:
@@ -57,15 +54,13 @@ class Model(nn.Module):
         self.offsets.copy_(start["offsets"])
         if self.classical_weights.requires_grad:
             self.classical_weights.copy_(start["classical_weights"])
-        if self.second and network.hidden:
-            self.second.start_from(start)
 
     def inputs(self) -> Tensor:
         with torch.autocast("cuda", enabled=False):
             shared = (self.blur @ self.shared_inputs).flatten(0, 1)
         own, common = torch.split(self.own_inputs, [self.buckets, int(self.buckets > 1)])
         inputs = self.start_inputs + own + (shared + common.sum(0))
-        return inputs.clamp(-LARGEST_INPUT, LARGEST_INPUT)
+        return inputs.clamp(-LARGEST_INPUT, LARGEST_INPUT).flatten(0, 1)
 
     def outputs(self) -> Tensor:
         return (self.shared_outputs + self.own_outputs).clamp(-LARGEST_OUTPUT, LARGEST_OUTPUT)
@@ -79,12 +74,7 @@ class Model(nn.Module):
             "offsets": self.offsets,
             "classical_weights": self.classical_weights,
         }
-        if self.second:
-            weights |= dict(self.second.named_parameters())
-        return [
-            weights[layer.name].view(layer.shape) if layer.size else self.offsets.new_zeros(0)
-            for layer in self.architecture.layers
-        ]
+        return [weights[layer.name].view(layer.shape) for layer in self.architecture.layers]
 
     def loss(self, rows: Tensor) -> Tensor:
         """The sum of the squared errors, with scores turned into expected results."""
@@ -97,14 +87,12 @@ class Model(nn.Module):
         """The estimates for a table of positions, in points."""
         rows = rows.long()
         features = rows[:, None, FEATURES]
-        buckets = rows[:, BUCKETS] * self.buckets // self.encoding.buckets
-        indices = (features ^ rows[:, FLIPS, None]).flatten(0, 1)  # padding stays below 0
-        sums = add_rows(self.inputs(), buckets.flatten(), indices)
-        neurons = nn.functional.hardtanh(sums + self.biases.to(sums.dtype), 0, 1)
-        neurons = neurons.view(len(rows), -1)
-        by_phase = (neurons * neurons) @ self.outputs().T + self.offsets
-        if self.second:
-            by_phase = by_phase + self.second(neurons)
+        buckets = rows[:, BUCKETS, None] * self.buckets // self.encoding.buckets
+        indices = (features.clamp(min=0) ^ rows[:, FLIPS, None]) + buckets * self.encoding.features
+        present = (features >= 0).expand_as(indices)
+        sums = add_rows(self.inputs(), indices.flatten(0, 1), present.flatten(0, 1))
+        activations = (sums + self.biases.to(sums.dtype)).clamp(0, 1).square()
+        by_phase = activations.view(len(rows), -1) @ self.outputs().T + self.offsets
         by_phase = SCORE_SCALE * by_phase + rows[:, ESTIMATE, None] * self.classical_weights
         return by_phase.gather(1, rows[:, PHASE, None]).squeeze(1)
 
@@ -112,8 +100,6 @@ class Model(nn.Module):
     def clip(self) -> None:
         """An output weight that strayed beyond its clamp would get no gradient to bring it back."""
         self.own_outputs.copy_(self.outputs() - self.shared_outputs)
-        if self.second:
-            self.second.hidden_inputs.clamp_(-LARGEST_HIDDEN, LARGEST_HIDDEN)
 
     @torch.no_grad()
     def quantised(self, notes: str = "") -> Network:
@@ -121,29 +107,6 @@ class Model(nn.Module):
         parts = [layer.scale * weights.flatten() for layer, weights in layers]
         numbers = torch.cat(parts).round().to("cpu", torch.int16)
         return Network(self.architecture, numbers.numpy().tobytes(), notes)
-
-
-class SecondLayer(nn.Module):
-    """It counts for nothing at first, so it can be added to a network that has none."""
-
-    def __init__(self, phases: int, width: int, hidden: int) -> None:
-        super().__init__()
-        self.hidden_inputs = nn.Parameter(2 * torch.randn(hidden, width) / width**0.5)
-        self.hidden_biases = nn.Parameter(torch.full((phases, hidden), 0.3))
-        self.hidden_outputs = nn.Parameter(torch.zeros(phases, hidden))
-
-    def start_from(self, start: dict[str, Tensor]) -> None:
-        hidden, width = start["hidden_inputs"].shape
-        by_side = self.hidden_inputs[:hidden].zero_().view(hidden, 2, -1)
-        by_side[..., : width // 2] = start["hidden_inputs"].view(hidden, 2, -1)
-        self.hidden_biases[:, :hidden] = start["hidden_biases"]
-        self.hidden_outputs[:, :hidden] = start["hidden_outputs"]
-
-    def forward(self, neurons: Tensor) -> Tensor:
-        """What it adds to the output in each phase."""
-        first, second = neurons.view(len(neurons), -1, 2, LIMITS["width_step"] // 2).unbind(2)
-        sums = ((first * second).flatten(1) @ self.hidden_inputs.T)[:, None] + self.hidden_biases
-        return (sums.clamp(0, 1).square() * self.hidden_outputs).sum(2)
 
 
 def dequantised(network: Network) -> dict[str, Tensor]:
@@ -158,13 +121,13 @@ def dequantised(network: Network) -> dict[str, Tensor]:
 
 
 def check_start(network: Network, architecture: Architecture) -> None:
-    encoding, width, buckets, hidden = architecture
+    encoding, width, buckets = architecture
     if not network.encoding.is_part_of(encoding):
         raise ValueError(f"the start is a network for {network.encoding.name}, not {encoding.name}")
-    if width < network.width or hidden < network.hidden or buckets % network.buckets:
+    if width < network.width or buckets % network.buckets:
         raise ValueError(
             f"to start from this network, width must be at least {network.width}, "
-            f"hidden at least {network.hidden}, and buckets a multiple of {network.buckets}"
+            f"and buckets a multiple of {network.buckets}"
         )
 
 
@@ -177,24 +140,12 @@ def blur(stride: int) -> Tensor:
     return nn.functional.normalize(closeness) / 2
 
 
-def add_rows(weights: Tensor, buckets: Tensor, indices: Tensor) -> Tensor:
-    """For each line of `indices`, the sum of those rows of its bucket's weights. -1 is no row."""
-    if weights.is_cuda:
-        return add_rows_by_product(weights, buckets, indices)
-    present = indices >= 0
-    rows, counts = (indices + weights.shape[1] * buckets[:, None])[present], present.sum(1)
+def add_rows(weights: Tensor, indices: Tensor, present: Tensor) -> Tensor:
+    """For each line of `indices`, the sum of those rows of `weights` that are `present`."""
+    if weights.is_cuda:  # a GPU multiplies by a matrix of mostly zeros faster than it gathers
+        ones = weights.new_zeros(len(indices), len(weights), dtype=torch.float16)
+        return ones.scatter_add_(1, indices, present.half()) @ weights
+    counts = present.sum(1)
     return nn.functional.embedding_bag(
-        rows, weights.flatten(0, 1), counts.cumsum(0) - counts, mode="sum"
+        indices[present], weights, counts.cumsum(0) - counts, mode="sum"
     )
-
-
-def add_rows_by_product(weights: Tensor, buckets: Tensor, indices: Tensor) -> Tensor:
-    """A GPU multiplies by a matrix of mostly zeros faster than it gathers: one for each bucket."""
-    counts = torch.bincount(buckets, minlength=len(weights)).tolist()
-    order = buckets.argsort(stable=True)
-    indices, features = indices[order], weights.shape[1]
-    weights = weights.half() if weights.is_cuda else weights
-    ones = weights.new_zeros(len(indices), features + 8)  # padding lands in a spare column
-    ones = ones.scatter_(1, indices.where(indices >= 0, features), 1)[:, :features]
-    sums = torch.cat([part @ own for part, own in zip(ones.split(counts), weights, strict=True)])
-    return torch.empty_like(sums).index_copy_(0, order, sums)

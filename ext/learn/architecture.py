@@ -5,14 +5,7 @@ from math import prod
 from typing import NamedTuple
 
 from ext.games.encoding import Encoding
-from ext.learn.inference import (
-    HIDDEN_SCALE,
-    INPUT_SCALE,
-    LIMITS,
-    OUTPUT_SCALE,
-    PRODUCT_SCALE,
-    SCORE_SCALE,
-)
+from ext.learn.inference import INPUT_SCALE, LIMITS, OUTPUT_SCALE, SCORE_SCALE
 
 
 class Layer(NamedTuple):
@@ -27,15 +20,11 @@ class Layer(NamedTuple):
 
 
 class Architecture(NamedTuple):
-    """(features → width) × 2 → 1, with `buckets` sets of input weights.
-
-    A second layer of `hidden` neurons takes the products of pairs of those, and adds to the output.
-    """
+    """(features → width) × 2 → 1, with `buckets` sets of input weights."""
 
     encoding: Encoding
     width: int
     buckets: int
-    hidden: int = 0
 
     @property
     def layers(self) -> tuple[Layer, ...]:
@@ -45,9 +34,6 @@ class Architecture(NamedTuple):
             Layer("inputs", (self.buckets, self.encoding.features, self.width), INPUT_SCALE),
             Layer("biases", (self.width,), INPUT_SCALE),
             Layer("outputs", (phases, 2, self.width), OUTPUT_SCALE),  # the mover's side first
-            Layer("hidden_inputs", (self.hidden, self.width), HIDDEN_SCALE),
-            Layer("hidden_biases", (phases, self.hidden), PRODUCT_SCALE),
-            Layer("hidden_outputs", (phases, self.hidden), HIDDEN_SCALE),
             Layer("offsets", (phases,), SCORE_SCALE),
             Layer("classical_weights", (phases,), INPUT_SCALE),  # shares of the game's estimate
         )
@@ -65,11 +51,10 @@ class Architecture(NamedTuple):
 
     def check(self) -> None:
         """Raise ValueError unless the compiled code can run it."""
-        encoding, width, buckets, hidden = self
-        for name, size, may_be_zero in ("width", width, False), ("hidden", hidden, True):
-            step, most = LIMITS[f"{name}_step"], LIMITS[name]
-            if size not in range(0 if may_be_zero else step, most + 1, step):
-                raise ValueError(f"{name} must be a multiple of {step} up to {most}, not {size}")
+        encoding, width, buckets = self
+        step, widest = LIMITS["width_step"], LIMITS["width"]
+        if width not in range(step, widest + 1, step):
+            raise ValueError(f"width must be a multiple of {step} up to {widest}, not {width}")
         if not 1 <= buckets <= encoding.buckets:
             raise ValueError(f"buckets must be from 1 to {encoding.buckets} here, not {buckets}")
         for name in "planes", "buckets", "phases":

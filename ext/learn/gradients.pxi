@@ -11,7 +11,7 @@ from libc.string cimport memcpy, memset
 
 from ext.backbone.bits cimport bit, pop_lowest, popcount
 from ext.games.base cimport MAX_PLANES
-from ext.learn.kernel cimport CACHE_LINE, MAX_HIDDEN, POINTS, POINTS_PER_LOGIT, WIDTH_STEP, aligned
+from ext.learn.kernel cimport CACHE_LINE, POINTS, POINTS_PER_LOGIT, aligned
 from ext.learn.labels cimport (
     ESTIMATE_COLUMN, FIRST_BUCKET, FIRST_FEATURE, FIRST_FLIP, PHASE_COLUMN, SCORE_COLUMN,
 )
@@ -21,9 +21,6 @@ cdef struct Layers:  # a network's weights, or their gradients
     float* inputs
     float* biases
     float* outputs
-    float* hidden_inputs
-    float* hidden_biases
-    float* hidden_outputs
     float* offsets
     float* classical_weights
 
@@ -42,23 +39,17 @@ cdef class Gradients:
     cdef float[::1] weight_memory, gradient_memory
     cdef bytearray neuron_memory
     cdef Layers weights, gradients
-    cdef int width, hidden, planes, buckets, game_buckets
+    cdef int width, planes, buckets, game_buckets
     cdef Half[2] halves
-    cdef float* products  # of pairs of neurons, the mover's first: the second layer's inputs
-    cdef float* product_gradients
-    cdef float[MAX_HIDDEN] hidden_neurons
 
     def __init__(self, architecture, float[::1] weights, float[::1] gradients):
         cdef int width = architecture.width
-        self.width, self.hidden = width, architecture.hidden
-        self.planes = architecture.encoding.planes
+        self.width, self.planes = width, architecture.encoding.planes
         self.buckets, self.game_buckets = architecture.buckets, architecture.encoding.buckets
         self.weight_memory, self.gradient_memory = weights, gradients
         self.weights = layers_in(weights, architecture)
         self.gradients = layers_in(gradients, architecture)
-        self.neuron_memory = bytearray(6 * width * sizeof(float) + CACHE_LINE)
-        self.products = <float*> aligned(self.neuron_memory) + 4 * width
-        self.product_gradients = self.products + width
+        self.neuron_memory = bytearray(4 * width * sizeof(float) + CACHE_LINE)
         cdef int side
         for side in range(2):
             self.halves[side].flip = -1
@@ -92,8 +83,6 @@ cdef class Gradients:
             self.move_to(half, planes, row[FIRST_FLIP + side], bucket)
             half.outputs = (2 * phase + side) * self.width
             output += self.forward(half)
-        if self.hidden:
-            output += self.forward_hidden(swapped, phase)
         cdef float expected = sigmoid(output * POINTS)
         cdef float error = expected - sigmoid(row[SCORE_COLUMN])
         cdef float gradient = 2 * error * expected * (1 - expected) * POINTS / POINTS_PER_LOGIT
@@ -101,8 +90,6 @@ cdef class Gradients:
         self.gradients.classical_weights[phase] += gradient * estimate
         for side in range(2):
             self.backward(&self.halves[side], gradient)
-        if self.hidden:
-            self.backward_hidden(swapped, phase, gradient)
         return error * error
 
     cdef void move_to(
@@ -175,64 +162,6 @@ cdef class Gradients:
             output_gradients[i] += gradient * neuron * neuron
             half.running_total[i] += twice * unsaturated * outputs[i]
 
-    cdef float forward_hidden(self, bint swapped, int phase) noexcept nogil:
-        """What the second layer adds to the output."""
-        cdef int side, neuron, width = self.width, first = phase * self.hidden
-        cdef float value, total = 0
-        for side in range(2):
-            pair_up(self.halves[side ^ swapped].sums, self.products + side * width // 2, width)
-        for neuron in range(self.hidden):
-            value = dot(self.products, self.weights.hidden_inputs + neuron * width, width)
-            value = clipped(value + self.weights.hidden_biases[first + neuron])
-            self.hidden_neurons[neuron] = value
-            total += value * value * self.weights.hidden_outputs[first + neuron]
-        return total
-
-    cdef void backward_hidden(self, bint swapped, int phase, float gradient) noexcept nogil:
-        cdef int side, neuron, width = self.width, first = phase * self.hidden
-        cdef float value, slope
-        memset(self.product_gradients, 0, width * sizeof(float))
-        for neuron in range(self.hidden):
-            value = self.hidden_neurons[neuron]
-            self.gradients.hidden_outputs[first + neuron] += gradient * value * value
-            if 0 < value < 1:
-                slope = 2 * gradient * value * self.weights.hidden_outputs[first + neuron]
-                self.gradients.hidden_biases[first + neuron] += slope
-                add_scaled(
-                    self.gradients.hidden_inputs + neuron * width, self.products, slope, width
-                )
-                add_scaled(
-                    self.product_gradients, self.weights.hidden_inputs + neuron * width, slope,
-                    width,
-                )
-        for side in range(2):
-            backward_pairs(
-                &self.halves[side ^ swapped], self.product_gradients + side * width // 2, width
-            )
-
-
-cdef inline void pair_up(const float* sums, float* products, int width) noexcept nogil:
-    """In each block of neurons, multiply those of the first half by those of the second."""
-    cdef Py_ssize_t i, gap = WIDTH_STEP // 2
-    for _ in range(width // WIDTH_STEP):
-        for i in range(gap):
-            products[i] = clipped(sums[i]) * clipped(sums[gap + i])
-        sums, products = sums + WIDTH_STEP, products + gap
-
-
-cdef inline void backward_pairs(Half* half, const float* gradients, int width) noexcept nogil:
-    cdef const float* sums = half.sums
-    cdef float* totals = half.running_total
-    cdef float[WIDTH_STEP] slopes
-    cdef Py_ssize_t i, gap = WIDTH_STEP // 2
-    for _ in range(width // WIDTH_STEP):
-        for i in range(gap):
-            slopes[i] = gradients[i] * clipped(sums[gap + i])
-            slopes[gap + i] = gradients[i] * clipped(sums[i])
-        for i in range(WIDTH_STEP):
-            totals[i] += slopes[i] if sums[i] == clipped(sums[i]) else <float> 0
-        sums, totals, gradients = sums + WIDTH_STEP, totals + WIDTH_STEP, gradients + gap
-
 
 cdef Layers layers_in(float[::1] numbers, architecture) except *:
     cdef dict starts = architecture.starts(numbers.shape[0])
@@ -240,9 +169,6 @@ cdef Layers layers_in(float[::1] numbers, architecture) except *:
         inputs=&numbers[<Py_ssize_t> starts["inputs"]],
         biases=&numbers[<Py_ssize_t> starts["biases"]],
         outputs=&numbers[<Py_ssize_t> starts["outputs"]],
-        hidden_inputs=&numbers[<Py_ssize_t> starts["hidden_inputs"]],
-        hidden_biases=&numbers[<Py_ssize_t> starts["hidden_biases"]],
-        hidden_outputs=&numbers[<Py_ssize_t> starts["hidden_outputs"]],
         offsets=&numbers[<Py_ssize_t> starts["offsets"]],
         classical_weights=&numbers[<Py_ssize_t> starts["classical_weights"]],
     )
@@ -261,22 +187,6 @@ cdef inline void add_to(float* sums, const float* terms, int width) noexcept nog
     cdef Py_ssize_t i
     for i in range(width & ~63):  # it is a multiple already, but now the compiler knows
         sums[i] += terms[i]
-
-
-cdef inline void add_scaled(
-    float* sums, const float* terms, float factor, int width
-) noexcept nogil:
-    cdef Py_ssize_t i
-    for i in range(width & ~63):
-        sums[i] += factor * terms[i]
-
-
-cdef inline float dot(const float* first, const float* second, int width) noexcept nogil:
-    cdef float total = 0
-    cdef Py_ssize_t i
-    for i in range(width & ~63):
-        total += first[i] * second[i]
-    return total
 
 
 cdef inline float clipped(float value) noexcept nogil:

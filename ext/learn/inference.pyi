@@ -9,8 +9,6 @@ INPUT_SCALE: int
 OUTPUT_SCALE: int
 SCORE_SCALE: int
 LOSS_SCALE: int
-PRODUCT_SCALE: int
-HIDDEN_SCALE: int
 LIMITS: dict[str, int]
 
 class Weights(Evaluator):
@@ -18,7 +16,6 @@ class Weights(Evaluator):
     encoding: Encoding
     width: int
     buckets: int
-    hidden: int
     def __init__(self, architecture: Architecture, numbers: object, kernel: Kernel) -> None: ...
     def attach(self, game: Game) -> Accumulators: ...
     def reader_for(self, game: Game) -> InputReader: ...

@@ -12,8 +12,7 @@ from ext.backbone.bits cimport lowest_bit
 from ext.games.base cimport CHANCE, FAILED, MAX_PLANES, MAX_PLY, Features, Game
 from ext.learn.inputs cimport InputReader
 from ext.learn.kernel cimport (
-    CACHE_LINE, HIDDEN_ONE, HIDDEN_STEP, MAX_HIDDEN, MAX_WIDTH, ONE, OUTPUT_ONE, POINTS,
-    POINTS_PER_LOGIT, PRODUCT_ONE, WIDTH_STEP, Accumulator, Changes, Kernel, aligned,
+    CACHE_LINE, ONE, OUTPUT_ONE, POINTS, POINTS_PER_LOGIT, Accumulator, Changes, Kernel, aligned,
 )
 from ext.search.evaluator cimport Evaluator
 from ext.search.past_chance cimport estimate_past_chance
@@ -22,14 +21,15 @@ from ext.backbone.memory import mapped
 
 cdef enum:
     LARGEST_ESTIMATE = 2400  # below the scores of the wins that a game knows
+    WIDTH_STEP = 64
+    MAX_WIDTH = 4096
     MAX_BUCKETS = 16
     MAX_PHASES = 16
 
 INPUT_SCALE, OUTPUT_SCALE, SCORE_SCALE, LOSS_SCALE = ONE, OUTPUT_ONE, POINTS, POINTS_PER_LOGIT
-PRODUCT_SCALE, HIDDEN_SCALE = PRODUCT_ONE, HIDDEN_ONE
 LIMITS = dict(
     width_step=WIDTH_STEP, width=MAX_WIDTH, planes=MAX_PLANES, buckets=MAX_BUCKETS,
-    phases=MAX_PHASES, hidden_step=HIDDEN_STEP, hidden=MAX_HIDDEN,
+    phases=MAX_PHASES,
 )
 
 
@@ -39,13 +39,10 @@ cdef class Weights(Evaluator):
     cdef const int16_t* inputs
     cdef const int16_t* biases
     cdef const int16_t* outputs
-    cdef const int16_t* hidden_inputs
-    cdef const int16_t* hidden_biases
-    cdef const int16_t* hidden_outputs
     cdef const int16_t* offsets
     cdef const int16_t* classical_weights
     cdef readonly object architecture, encoding
-    cdef readonly int width, buckets, hidden
+    cdef readonly int width, buckets
     cdef unsigned char[::1] memory
     cdef Kernel kernel
 
@@ -54,14 +51,11 @@ cdef class Weights(Evaluator):
         cdef dict starts = architecture.starts(numbers.shape[0])
         self.architecture, self.encoding, self.kernel = architecture, architecture.encoding, kernel
         self.width, self.buckets = architecture.width, architecture.buckets
-        self.hidden, self.memory = architecture.hidden, mapped(numbers.nbytes)
+        self.memory = mapped(numbers.nbytes)
         cdef int16_t* first = <int16_t*> memcpy(&self.memory[0], &numbers[0], numbers.nbytes)
         self.inputs = first + <Py_ssize_t> starts["inputs"]
         self.biases = first + <Py_ssize_t> starts["biases"]
         self.outputs = first + <Py_ssize_t> starts["outputs"]
-        self.hidden_inputs = first + <Py_ssize_t> starts["hidden_inputs"]
-        self.hidden_biases = first + <Py_ssize_t> starts["hidden_biases"]
-        self.hidden_outputs = first + <Py_ssize_t> starts["hidden_outputs"]
         self.offsets = first + <Py_ssize_t> starts["offsets"]
         self.classical_weights = first + <Py_ssize_t> starts["classical_weights"]
 
@@ -92,7 +86,6 @@ cdef class Accumulators(Evaluator):
     cdef int[MAX_BUCKETS] merged  # the network's bucket for each of the game's
     cdef int planes, width
     cdef bytearray memory
-    cdef int16_t* products  # of pairs of neurons, the mover's first
     cdef Changes changes
     cdef int64_t estimated  # how many positions so far
     cdef int64_t changed_since  # the one that `changes` lead from, or -1
@@ -102,10 +95,9 @@ cdef class Accumulators(Evaluator):
         cdef Accumulator* accumulator
         self.reader, self.rules, self.needs_gil = reader, rules, reader.needs_gil
         self.weights, self.planes, self.width = weights, weights.encoding.planes, weights.width
-        self.memory = bytearray((2 + 4 * weights.buckets) * 2 * self.width + CACHE_LINE)
+        self.memory = bytearray((1 + 4 * weights.buckets) * 2 * self.width + CACHE_LINE)
         cdef int16_t* zeros = <int16_t*> aligned(self.memory)
-        self.products = zeros + self.width
-        cdef int16_t* sums = self.products + self.width
+        cdef int16_t* sums = zeros + self.width
         for bucket in range(buckets):
             self.merged[bucket] = bucket * weights.buckets // buckets
         for bucket in range(weights.buckets):
@@ -148,25 +140,17 @@ cdef class Accumulators(Evaluator):
         total += self.half_output(&features, 1 - game.player, outputs + self.width)
         assert self.is_fresh(&features, 0) and self.is_fresh(&features, 1), "stale accumulator"
         total = total * POINTS // (ONE * ONE * OUTPUT_ONE) + self.weights.offsets[features.phase]
-        if self.weights.hidden:
-            total += self.hidden_output(&features, game.player)
         cdef int classical_weight = self.weights.classical_weights[features.phase]
         if classical_weight:
             total += classical_weight * game.estimate() // ONE
         return game.adjust_model_score(max(-LARGEST_ESTIMATE, min(total, LARGEST_ESTIMATE)))
 
-    cdef inline Accumulator* accumulator_of(
-        self, const Features* features, int player
-    ) noexcept nogil:
-        cdef int bucket = self.merged[features.buckets[player]]
-        return &self.accumulators[player][bucket][features.flips[player] & 1]
-
     cdef inline int half_output(
         self, const Features* features, int player, const int16_t* outputs
     ) noexcept nogil:
         """What one player's neurons add to the output."""
-        cdef int flip = features.flips[player]
-        cdef Accumulator* accumulator = self.accumulator_of(features, player)
+        cdef int flip = features.flips[player], bucket = self.merged[features.buckets[player]]
+        cdef Accumulator* accumulator = &self.accumulators[player][bucket][flip & 1]
         if accumulator.flip != flip:
             accumulator.flip, accumulator.seen = flip, 0
             memset(accumulator.planes, 0, sizeof(accumulator.planes))
@@ -177,32 +161,10 @@ cdef class Accumulators(Evaluator):
         memcpy(accumulator.planes, features.planes, sizeof(accumulator.planes))
         return self.weights.kernel.advance(accumulator, &self.changes, outputs, self.width)
 
-    cdef inline int hidden_output(self, const Features* features, int mover) noexcept nogil:
-        """What the second layer adds, in points. Its neurons too are clipped and squared."""
-        cdef int hidden = self.weights.hidden, width = self.width, side, group, neuron
-        cdef const int16_t* biases = self.weights.hidden_biases + features.phase * hidden
-        cdef const int16_t* outputs = self.weights.hidden_outputs + features.phase * hidden
-        cdef int[MAX_HIDDEN] sums
-        cdef int64_t clipped, total = 0
-        for side in range(2):
-            self.weights.kernel.multiply_pairs(
-                self.accumulator_of(features, mover ^ side).sums,
-                self.products + side * width // 2, width,
-            )
-        for group in range(hidden // HIDDEN_STEP):
-            neuron = group * HIDDEN_STEP
-            self.weights.kernel.weigh_products(
-                self.products, self.weights.hidden_inputs + neuron * width, sums + neuron, width
-            )
-        for neuron in range(hidden):
-            clipped = max(0, min(sums[neuron] // HIDDEN_ONE + biases[neuron], <int> PRODUCT_ONE))
-            total += clipped * clipped * outputs[neuron]
-        return total * POINTS // (PRODUCT_ONE * PRODUCT_ONE * HIDDEN_ONE)
-
     cdef bint is_fresh(self, const Features* features, int player) noexcept nogil:
         """Whether a player's accumulator equals the sum of its features, made from nothing."""
-        cdef int flip = features.flips[player]
-        cdef Accumulator* accumulator = self.accumulator_of(features, player)
+        cdef int flip = features.flips[player], bucket = self.merged[features.buckets[player]]
+        cdef Accumulator* accumulator = &self.accumulators[player][bucket][flip & 1]
         cdef int16_t[MAX_WIDTH] sums
         cdef int feature, neuron
         memcpy(sums, self.weights.biases, self.width * sizeof(int16_t))

@@ -8,16 +8,9 @@ from ext.games.base cimport MAX_PLANES
 cdef enum:
     ONE = 255  # a neuron that is fully on
     OUTPUT_ONE = 128  # an output weight of 1. Its product with ONE still fits in 16 bits
-    PRODUCT_SHIFT = 7
-    PRODUCT_ONE = 508  # of two neurons that are fully on, shifted. A hidden neuron's 1, too
-    HIDDEN_ONE = 512  # a weight of 1 into or out of a hidden neuron
     POINTS = 400  # the score of an output of 1
     POINTS_PER_LOGIT = 170  # in fitting, errors count by how much they change the expected result
     CACHE_LINE = 64
-    WIDTH_STEP = 64
-    MAX_WIDTH = 4096
-    MAX_HIDDEN = 64
-    HIDDEN_STEP = 8
 
 
 cdef struct Changes:  # the features that went off and came on
@@ -37,10 +30,6 @@ cdef struct Accumulator:  # the neurons' sums in the last position that was seen
 cdef class Kernel:
     cdef int advance(
         self, Accumulator* accumulator, const Changes* changes, const int16_t* outputs, int width
-    ) noexcept nogil
-    cdef void multiply_pairs(self, const int16_t* sums, int16_t* products, int width) noexcept nogil
-    cdef void weigh_products(
-        self, const int16_t* products, const int16_t* weights, int* totals, int width
     ) noexcept nogil
 
 

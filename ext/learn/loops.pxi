@@ -1,10 +1,8 @@
 # Plain loops, which the compiler turns into vector instructions.
 
-from libc.stdint cimport int16_t, uint16_t
+from libc.stdint cimport int16_t
 
-from ext.learn.kernel cimport (
-    HIDDEN_STEP, ONE, PRODUCT_SHIFT, WIDTH_STEP, Accumulator, Changes, Kernel,
-)
+from ext.learn.kernel cimport ONE, Accumulator, Changes, Kernel
 
 
 cdef class Loops(Kernel):
@@ -16,35 +14,6 @@ cdef class Loops(Kernel):
         for first in range(0, max(changes.offs, changes.ons), 2):
             update(accumulator, changes, first, width)
         return weigh(accumulator.sums, outputs, width)
-
-    cdef void multiply_pairs(
-        self, const int16_t* sums, int16_t* products, int width
-    ) noexcept nogil:
-        cdef Py_ssize_t i, half = WIDTH_STEP // 2
-        cdef uint16_t product
-        for _ in range(width // WIDTH_STEP):
-            for i in range(half):
-                product = activated(sums[i]) * activated(sums[half + i])
-                products[i] = product >> PRODUCT_SHIFT
-            sums, products = sums + WIDTH_STEP, products + half
-
-    cdef void weigh_products(
-        self, const int16_t* products, const int16_t* weights, int* totals, int width
-    ) noexcept nogil:
-        cdef int[HIDDEN_STEP] sums  # unlike `totals`, these can stay in registers
-        cdef Py_ssize_t i, neuron
-        for neuron in range(HIDDEN_STEP):
-            sums[neuron] = 0
-        for i in range(width & ~63):
-            for neuron in range(HIDDEN_STEP):
-                sums[neuron] += products[i] * weights[neuron * width + i]
-        for neuron in range(HIDDEN_STEP):
-            totals[neuron] = sums[neuron]
-
-
-cdef inline int16_t activated(int16_t total) noexcept nogil:
-    total = total if total > 0 else 0
-    return total if total < ONE else ONE
 
 
 cdef inline const int16_t* row_of(
@@ -76,7 +45,8 @@ cdef inline int weigh(const int16_t* sums, const int16_t* outputs, int width) no
     cdef int total = 0
     cdef Py_ssize_t i
     for i in range(width):
-        clipped = activated(sums[i])
+        clipped = sums[i] if sums[i] > 0 else 0
+        clipped = clipped if clipped < ONE else ONE
         # In this order both products have 16-bit factors, which one instruction multiplies.
         total += <int16_t> (clipped * outputs[i]) * clipped
     return total

@@ -13,7 +13,7 @@ torch = pytest.importorskip("torch")
 
 from engine.learn.fitting import Fitter, Settings  # noqa: E402
 from engine.learn.gradients import Compiled, autograd  # noqa: E402
-from engine.learn.model import Model, add_rows, add_rows_by_product  # noqa: E402
+from engine.learn.model import Model  # noqa: E402
 from engine.learn.window import Window  # noqa: E402
 
 
@@ -38,20 +38,18 @@ def dataset(folder, spec, games):
     return Dataset(new_game(spec).network_encoding, [random_shard(folder / "shard", spec, games)])
 
 
-def random_model(spec, hybrid=True, encoding=None, hidden=0):
+def random_model(spec, hybrid=True, encoding=None):
     torch.manual_seed(0)
-    model = Model(Architecture(encoding or new_game(spec).network_encoding, 64, 2, hidden), hybrid)
+    model = Model(Architecture(encoding or new_game(spec).network_encoding, 64, 2), hybrid)
     for weights in model.parameters():
         weights.data += 0.03 * torch.randn_like(weights) * weights.requires_grad
     return model
 
 
 @pytest.mark.parametrize("spec", ["chess", "connect-four"])
-@pytest.mark.parametrize(("hybrid", "hidden"), [(True, 0), (False, 0), (False, 16)])
-def test_whole_numbers_agree_with_the_float_model(tmp_path, spec, hybrid, hidden):
-    path, model = random_shard(tmp_path / "shard", spec), random_model(spec, hybrid, hidden=hidden)
-    if hidden:
-        model.second.hidden_outputs.data *= 10  # so that a mistake in it would show
+@pytest.mark.parametrize("hybrid", [True, False])
+def test_whole_numbers_agree_with_the_float_model(tmp_path, spec, hybrid):
+    path, model = random_shard(tmp_path / "shard", spec), random_model(spec, hybrid)
     training, held_out = read_training(path), read_held_out(path)
     floats = model(torch.as_tensor(stack([held_out, training]))).detach().clamp(-2400, 2400).numpy()
     evaluator = model.quantised().attach(new_game(spec))
@@ -63,24 +61,14 @@ def test_whole_numbers_agree_with_the_float_model(tmp_path, spec, hybrid, hidden
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
-@pytest.mark.parametrize("hidden", [0, 16])
-def test_compiled_gradients_equal_autograd(tmp_path, kernel, hidden, monkeypatch):
+def test_compiled_gradients_equal_autograd(tmp_path, kernel, monkeypatch):
     monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
     rows = torch.as_tensor(read_training(random_shard(tmp_path / "shard", "chess", 8)))
-    ours, theirs = (random_model("chess", hidden=hidden) for _ in range(2))
+    ours, theirs = random_model("chess"), random_model("chess")
     assert Compiled(ours, kernel)(rows) == pytest.approx(autograd(theirs)(rows).item(), rel=1e-4)
     for one, other in zip(ours.parameters(), theirs.parameters(), strict=True):
         assert other.grad.abs().max() > 0
         assert (one.grad - other.grad).abs().max() < 1e-3 * other.grad.abs().max()
-
-
-def test_the_product_that_a_gpu_takes_equals_the_sum_of_rows():
-    torch.manual_seed(0)
-    weights, buckets = torch.randn(4, 20, 8, requires_grad=True), torch.randint(3, (50,))
-    indices = torch.stack([torch.randperm(26)[:9] - 6 for _ in buckets])
-    sums = [add(weights, buckets, indices) for add in (add_rows, add_rows_by_product)]
-    torch.testing.assert_close(*sums)
-    torch.testing.assert_close(*(torch.autograd.grad(s.square().sum(), weights) for s in sums))
 
 
 def test_a_window_has_room_for_rows_that_are_longer_than_foreseen(tmp_path):
@@ -89,12 +77,11 @@ def test_a_window_has_room_for_rows_that_are_longer_than_foreseen(tmp_path):
     assert np.array_equal(window.table(torch.arange(len(window))), stack(tables))
 
 
-@pytest.mark.parametrize("hidden", [0, 8])
-def test_a_fit_learns_and_resumes_as_if_unbroken(tmp_path, hidden):
+def test_a_fit_learns_and_resumes_as_if_unbroken(tmp_path):
     data = dataset(tmp_path, "connect-four", 300)
 
     def fitter(**changes):
-        settings = Settings(width=64, hybrid=False, epochs=3, batch=256, hidden=hidden, **changes)
+        settings = Settings(width=64, hybrid=False, epochs=3, batch=256, **changes)
         return Fitter(data, settings, "cpu")
 
     whole, resumed = fitter(), fitter()
@@ -132,10 +119,9 @@ def test_an_epoch_has_every_row_once_however_little_memory_there_is(tmp_path, ba
     assert sorted(seen.tolist()) == sorted(expected.tolist())
 
 
-@pytest.mark.parametrize("hidden", [0, 8])
-def test_a_larger_model_starts_as_the_network_that_it_is_given(tmp_path, hidden):
-    network = random_model("chess", encoding=new_game("chess").encoding, hidden=hidden).quantised()
-    larger = Model(Architecture(new_game("chess").network_encoding, 128, 4, 16), hybrid=True)
+def test_a_larger_model_starts_as_the_network_that_it_is_given(tmp_path):
+    network = random_model("chess", encoding=new_game("chess").encoding).quantised()
+    larger = Model(Architecture(new_game("chess").network_encoding, 128, 4), hybrid=True)
     assert larger.encoding.planes > network.encoding.planes
     larger.start_from(network)
     evaluators = [each.attach(new_game("chess")) for each in (network, larger.quantised())]
@@ -163,7 +149,6 @@ def test_a_chess_checkpoint_of_version_1_gains_the_threat_planes(tmp_path, bucke
     model["trusts"] = model.pop("classical_weights")
     rows = read_training(tmp_path / "shard", only_quiet=False)
     known = [len(rows), int(rows[:, 0].sum())]
-    del fields["hidden"]
     torch.save([[1, fields, name, known], history, model, optimiser], path)
 
     fitter = Fitter(data, settings)

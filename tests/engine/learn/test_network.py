@@ -30,7 +30,7 @@ ENDINGS = [
 
 
 def random_network(game, kernel=KERNELS[0]):
-    architecture = Architecture(game.network_encoding, 64, game.encoding.buckets, 16)
+    architecture = Architecture(game.network_encoding, 64, game.encoding.buckets)
     numbers = np.random.default_rng(0).integers(-60, 60, architecture.size, np.int16)
     return Network(architecture, numbers.tobytes(), kernel=kernel)
 
@@ -121,13 +121,10 @@ def test_the_layers_lie_where_released_files_have_them():
         "inputs": 0,
         "biases": biases,
         "outputs": biases + 64,
-        "hidden_inputs": offsets,
-        "hidden_biases": offsets,
-        "hidden_outputs": offsets,
         "offsets": offsets,
         "classical_weights": offsets + 8,
     }
-    assert [each.scale for each in architecture.layers if each.size] == [255, 255, 128, 400, 255]
+    assert [layer.scale for layer in architecture.layers] == [255, 255, 128, 400, 255]
 
 
 def resealed(body, version=1):
@@ -140,7 +137,7 @@ def resealed(body, version=1):
     [
         (lambda good: good[:-1], "damaged"),
         (lambda good: good[:999] + bytes([good[999] ^ 1]) + good[1000:], "damaged"),
-        (lambda good: MAGIC + b"\5" + good[len(MAGIC) + 1 :], "version 5"),
+        (lambda good: MAGIC + b"\4" + good[len(MAGIC) + 1 :], "version 4"),
         (lambda good: b"", "not a Plyground network"),
         (lambda good: resealed(b'[["chess", 12, 8, 8], 64, 1, ""]\nshort!'), "not as many"),
         (lambda good: resealed(b'[["chess", 99, 8, 8], 64, 1, ""]\nshort!'), "no network can"),

@@ -10,6 +10,7 @@ from arena.agents.builtin import SearchAgent
 from arena.agents.uci import BESTMOVE, UciAgent, go_arguments
 from arena.clock import Clock
 from engine.games import Game
+from engine.search import Engine
 
 Lines = list[tuple[int, list[Any]]]
 """Scores for the player to move, each with the moves that lead to it. The best is first."""
@@ -25,10 +26,10 @@ def open_teacher(spec: AgentSpec, game: Game, lines: int) -> Iterator["Teacher"]
         agent.check(game.copy())
         if isinstance(agent, UciAgent):
             yield UciTeacher(agent, lines)
-        elif isinstance(agent, SearchAgent):
+        elif isinstance(agent, SearchAgent) and isinstance(agent.searcher, Engine):
             if agent.weights or "level" in spec.options:
                 raise ValueError("a teacher plays at full strength, with the game's own weights")
-            yield SearchTeacher(agent, Clock(spec.limits), lines)
+            yield SearchTeacher(agent.searcher, Clock(spec.limits), lines)
         else:
             raise ValueError(f"a teacher is alphabeta or uci:COMMAND, not {spec.name}")
 
@@ -42,11 +43,11 @@ class Teacher:
 
 
 class SearchTeacher(Teacher):
-    def __init__(self, agent: SearchAgent, clock: Clock, lines: int) -> None:
-        self.searcher, self.clock, self.lines = agent.searcher, clock, lines
+    def __init__(self, engine: Engine, clock: Clock, lines: int) -> None:
+        self.engine, self.clock, self.lines = engine, clock, lines
 
     def best_lines(self, game: Game, only: list[str] | None = None) -> Lines:
-        result = self.searcher.search(game, self.clock.budget(), lines=self.lines, only=only)
+        result = self.engine.search(game, self.clock.budget(), lines=self.lines, only=only)
         return [(line.score, line.pv) for line in result.lines]
 
 

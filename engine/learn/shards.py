@@ -99,13 +99,13 @@ def continues(new: Path, old: Path) -> bool:
         return all(np.array_equal(whole[: len(part)], part) for whole, part in columns)
 
 
-def walks_in(shard: Any, step: int = 1) -> Iterator[tuple[Any, ...]]:
+def walks_in(shard: Any, step: int = 1) -> Iterator[tuple[Game, Any, Any, Any, Any]]:
     """For every `step`th game, its starting position and then its part of each column."""
     spec, ends = new_game(str(shard["game"])).training_spec, shard["counts"].cumsum()[:-1]
     backs, forwards, scores = (np.split(shard[k], ends) for k in ("backs", "forwards", "scores"))
     moves = np.split(shard["moves"], np.cumsum([part.sum() for part in forwards])[:-1])
     walks = zip(shard["starts"].tolist(), backs, forwards, moves, scores, strict=True)
-    return ((new_game(spec, start), *columns) for start, *columns in islice(walks, 0, None, step))
+    return ((new_game(spec, walk[0]), *walk[1:]) for walk in islice(walks, 0, None, step))
 
 
 def read_held_out(path: Path) -> Table:
@@ -142,9 +142,9 @@ def without_padding(table: Table) -> Packed:
 def labelled(path: Path, only_quiet: bool = False) -> Iterator[tuple[Game, int]]:
     """Each position with its score for the player to move. A game is reused, so copy to keep it."""
     with opened(path) as shard:
-        for game, *columns in walks_in(shard):
-            for score in Reader(game, *columns, only_quiet=only_quiet):
-                yield game, score
+        for walk in walks_in(shard):
+            for score in Reader(*walk, only_quiet):
+                yield walk[0], score
 
 
 def check_table(table: Table, encoding: Encoding) -> None:

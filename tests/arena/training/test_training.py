@@ -173,6 +173,7 @@ def test_a_uci_teacher_and_the_classical_fit(tmp_path, program):
     [
         ("tic-tac-toe --epochs 0", "no features"),
         ("chess --teacher random --epochs 0", "a teacher is"),
+        ("chess --teacher mcts --epochs 0", "a teacher is"),
         ("chess --teacher alphabeta:tc=1+0.1 --epochs 0", "has no clock"),
         ("chess --teacher alphabeta:level=3 --epochs 0", "at full strength"),
         ("connect-four --classical", "is for chess"),

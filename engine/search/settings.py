@@ -91,7 +91,6 @@ NUMBERS = {
     "null_move_verify_depth": Setting(12, 4, 30, "Depth from which a pass is verified"),
     "probcut_depth": Setting(5, 3, 10, "Shallowest ProbCut"),
     "probcut_margin": Setting(200, 40, 400, "How far above beta it must land"),
-    "probcut_table_margin": Setting(400, 60, 800, "The same for a score that is in the table"),
     "internal_reduction_depth": Setting(4, 2, 10, "Shallowest internal reduction"),
     "late_move_base": Setting(400, 150, 1200, "Moves before pruning, in hundredths"),
     "late_move_growth": Setting(100, 40, 250, "More for the square of the depth"),

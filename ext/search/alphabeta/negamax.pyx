@@ -35,7 +35,7 @@ from ext.search.alphabeta.selective cimport (
     extra_reduction, forcing_futility_prunes, futility_prunes, hindsight, history_prunes,
     internal_reduction_applies, late_move_pruning_applies, may_prune_moves, null_move_applies,
     null_move_depth, quiescence_count_prunes, quiescence_futility_prunes, razoring_applies,
-    reverse_futility_prunes, seems_singular, table_probcut_applies, toward_beta,
+    reverse_futility_prunes, seems_singular, toward_beta,
 )
 from ext.search.alphabeta.steps cimport (
     evaluate_node, finish_node, is_left_out, is_playable, known_score, mark_no_move, open_node,
@@ -184,9 +184,6 @@ cdef int search(
             if score != NO_SCORE:
                 self.guesses += 1
                 return score
-        if table_probcut_applies(s, &node):
-            self.guesses += 1
-            return beta + s.probcut_table_margin
         if frame.ply and internal_reduction_applies(s, &node):
             node.depth -= 1
 

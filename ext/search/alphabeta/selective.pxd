@@ -63,16 +63,6 @@ cdef inline int null_move_depth(const Settings* s, const Node* node) noexcept no
     )
 
 
-cdef inline bint table_probcut_applies(const Settings* s, const Node* node) noexcept nogil:
-    """ProbCut with no search: a shallower one has left a score far above beta in the table."""
-    return (
-        s.probcut and not node.is_pv and node.excluded == NO_MOVE and node.frame.ply
-        and node.entry.bound & AT_LEAST and node.entry.depth >= node.depth - PROBCUT_REDUCTION
-        and node.entry.score >= node.beta + s.probcut_table_margin
-        and not is_decided(node.entry.score) and not is_decided(node.beta)
-    )
-
-
 cdef inline bint internal_reduction_applies(const Settings* s, const Node* node) noexcept nogil:
     """Internal iterative reduction: a node with no table move is new, so likely unimportant."""
     return (

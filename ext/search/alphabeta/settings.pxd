@@ -19,7 +19,7 @@ cdef struct Settings:
     int reverse_futility_correction, reverse_futility_discount, razoring_depth, razoring_margin
     int null_move_reduction, null_move_per_depth, null_move_surplus, null_move_margin
     int null_move_verify_depth
-    int probcut_depth, probcut_margin, probcut_table_margin, internal_reduction_depth
+    int probcut_depth, probcut_margin, internal_reduction_depth
     int late_move_base, late_move_growth
     int futility_depth, futility_base, futility_per_depth, futility_forcing_margin
     int quiescence_margin, quiescence_moves, history_pruning_depth, history_pruning_margin

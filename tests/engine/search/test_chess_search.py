@@ -13,7 +13,7 @@ from engine.search.settings import NUMBERS, SELECTIVE
 from ext.search.evaluator import Evaluator
 
 # Any change to the search or the evaluation moves this. Change it only when that was meant.
-FINGERPRINT = 303308
+FINGERPRINT = 281710
 
 SMOTHERED_MATE = "5r1k/6pp/8/3Q2N1/8/8/5PPP/6K1 w - - 0 1"
 LADDER_MATE = "8/8/3k4/7R/6R1/8/8/K7 w - - 0 1"

@@ -19,7 +19,7 @@ HEADINGS = ("Task", "Plyground", "Peer", "Ratio", "What differs", "Run")
 
 HEADLINES = (
     "Chess against Ethereal 12, 300 games at 2+0.02",
-    "Chess against Stockfish 15.1, 227 games at 2+0.02",
+    "Chess against Stockfish 15.1, 400 games at 2+0.02",
     "Chess perft, the starting position",
     "Connect-four MCTS with uniform playouts",
     "Solving connect-four, `Test_L2_R2`, beside c4",
